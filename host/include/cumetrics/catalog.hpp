@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace cumetrics {
+
+struct MetricInfo {
+  /// "binary" or "regression".
+  std::string_view task;
+  /// "threshold", "ranking", "probability" or "regression".
+  std::string_view family;
+  std::string_view name;
+  std::vector<std::string_view> aliases;
+  std::string_view definition;
+  /// What follows `@`, and a request that shows it; both empty if the metric takes no parameter.
+  std::string_view parameter;
+  std::string_view example;
+  bool in_default_set = false;
+  /// Why the bootstrap gives this metric no interval; empty if it gives one.
+  std::string_view no_interval;
+};
+
+/// Every metric, in the order of the documentation.
+const std::vector<MetricInfo>& catalog();
+
+}  // namespace cumetrics

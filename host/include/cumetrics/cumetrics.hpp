@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cumetrics/array.hpp>
+#include <cumetrics/catalog.hpp>
+#include <cumetrics/context.hpp>
+#include <cumetrics/error.hpp>
+#include <cumetrics/evaluate.hpp>
+#include <cumetrics/options.hpp>
+#include <cumetrics/report.hpp>

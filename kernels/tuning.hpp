@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cumetrics::kernels {
+
+/// Sizes at which the backends divide their work. Results do not depend on them beyond rounding,
+/// and tests shrink them so that small inputs take the paths of large ones.
+struct Tuning {
+  /// Rows in one CPU task of a pass over the input. A chunk of sort keys stays in the L2 cache.
+  std::int64_t chunk_rows = 1 << 16;
+  /// Rows that the CPU sort aims to give each bucket.
+  std::int64_t bucket_rows = 1 << 16;
+  /// Tiles of sorted rows whose running totals are summed in sequence.
+  std::int64_t group_tiles = 256;
+  /// Thread blocks for each multiprocessor in a pass over the input.
+  std::int64_t blocks_per_multiprocessor = 8;
+  /// Bytes in each of the two pinned buffers that uploads go through.
+  std::int64_t staging_bytes = 4 << 20;
+  /// Rows times replicates in one batch of a bootstrap, between reports of progress.
+  std::int64_t batch_draws = 1 << 28;
+};
+
+}  // namespace cumetrics::kernels
