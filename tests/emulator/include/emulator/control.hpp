@@ -1,0 +1,37 @@
+/// What a test can set and observe on the emulated device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cumetrics::emulator {
+
+/// The order of threads and blocks: 0 is ascending, 1 descending, and any other number seeds a
+/// shuffle. It starts as CUMETRICS_SCHEDULE, or 0, and applies to the work that runs from now on.
+void set_schedule(std::uint64_t schedule);
+std::uint64_t schedule();
+
+inline constexpr std::size_t default_device_capacity = std::size_t{4} << 30;
+
+/// Allocations fail once the live device bytes would exceed `bytes`.
+void set_device_capacity(std::size_t bytes);
+
+/// Work is counted when it is queued.
+struct Counters {
+  std::size_t launches = 0;  ///< Includes CUB's.
+  /// Waits for a stream, an event or the device, and blocking copies. Excludes the wait in a free.
+  std::size_t synchronisations = 0;
+  std::size_t bytes_to_device = 0;
+  std::size_t bytes_to_host = 0;
+  std::size_t bytes_within_device = 0;
+  std::size_t device_allocations = 0;
+  std::size_t live_device_bytes = 0;
+  std::size_t peak_device_bytes = 0;
+};
+
+Counters counters();
+
+/// Zeroes the counters, except that the live bytes stay and become the peak.
+void reset_counters();
+
+}  // namespace cumetrics::emulator
