@@ -20,7 +20,9 @@ cudaError_t launch(void (*kernel)(P...), dim3 grid, dim3 block, std::size_t shar
 #ifdef CUMETRICS_EMULATED
   emulator::launch(kernel, {grid, block, shared_bytes, stream}, args...);
 #else
-  kernel<<<grid, block, shared_bytes, stream> > >(args...);
+  // clang-format off
+  kernel<<<grid, block, shared_bytes, stream>>>(args...);
+  // clang-format on
 #endif
   return cudaGetLastError();
 }
