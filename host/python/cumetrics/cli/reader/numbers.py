@@ -1,0 +1,122 @@
+"""Turns columns of text into numbers, for files that Arrow cannot convert as it reads."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..messages import UsageError
+from .arrays import has_wide_values, to_numpy
+from .notation import (
+    AMBIGUOUS,
+    MARK_NAMES,
+    MISSING,
+    OTHER_MARK,
+    Notation,
+    grouped_pattern,
+    looks_numeric,
+    plain_pattern,
+)
+from .source import Column, Source
+
+_MISSING = f"(?i)^({'|'.join(MISSING)})$"
+
+
+def parse_numbers(
+    source: Source, texts: Mapping[Column, pa.ChunkedArray], decimal: str | None, semicolons: bool
+) -> dict[Column, pa.ChunkedArray]:
+    """A column that does not show its decimal mark takes that of the others.
+
+    `semicolons` puts the meaning of 1.234 in doubt.
+    """
+    texts = {column: _cleaned(text) for column, text in texts.items()}
+    if decimal or not (semicolons or any(_matches(text, ",").any() for text in texts.values())):
+        notation = Notation(decimal or ".", grouped=decimal is not None)
+        return {column: _parse(source, column, text, notation) for column, text in texts.items()}
+
+    shown = {column: _shown_notation(text) for column, text in texts.items()}
+    others = {notation for notation in shown.values() if notation}
+    numbers = {}
+    for column, text in texts.items():
+        if shown[column] is None and len({notation.decimal for notation in others}) != 1:
+            doubtful = _matches(text, AMBIGUOUS)
+            if doubtful.any():
+                raise UsageError(
+                    f"{source.describe(int(doubtful.argmax()), column)}: this could hold a decimal "
+                    "mark or a thousands separator; name the decimal mark with --decimal point or "
+                    "--decimal comma"
+                )
+        notation = shown[column] or max(others, default=Notation("."))
+        numbers[column] = _parse(source, column, text, notation)
+    return numbers
+
+
+def _matches(text: pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
+    return to_numpy(pc.match_substring_regex(text, pattern))
+
+
+def _cleaned(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without stray spaces, typeset minus signs, or spaces between thousands."""
+    text = pc.replace_substring(pc.utf8_trim_whitespace(text), "\u2212", "-")
+    spaced = pc.match_substring_regex(text, r"^[-+]?[1-9]\d{0,2}(\pZ\d{3})+([.,]\d+)?$")
+    if not to_numpy(spaced).any():
+        return text
+    return pc.if_else(spaced, pc.replace_substring_regex(text, r"\pZ", ""), text)
+
+
+def _shown_notation(text: pa.ChunkedArray) -> Notation | None:
+    """The notation of most of the cells that leave no doubt, if there are any."""
+    clear = ~_matches(text, AMBIGUOUS)
+    grouped = {mark: _matches(text, grouped_pattern(mark)) & clear for mark in MARK_NAMES}
+    votes = {
+        mark: int((grouped[mark] | (_matches(text, plain_pattern(mark)) & clear)).sum())
+        for mark in MARK_NAMES
+    }
+    mark = max(votes, key=lambda mark: votes[mark])
+    return Notation(mark, bool(grouped[mark].any())) if votes[mark] else None
+
+
+def _parse(
+    source: Source, column: Column, text: pa.ChunkedArray, notation: Notation
+) -> pa.ChunkedArray:
+    decimal = notation.decimal
+    missing = _matches(text, _MISSING)
+    valid = missing | _matches(
+        text, rf"(?i)^[-+]?((\d+[{decimal}]?\d*|[{decimal}]\d+)(e[-+]?\d+|\pZ?%)?|inf(inity)?|nan)$"
+    )
+    if notation.grouped:
+        valid |= _matches(text, grouped_pattern(decimal))
+    if not valid.all():
+        row = int(valid.argmin())
+        raise UsageError(f"{source.describe(row, column)}: {_cause(text[row].as_py(), notation)}")
+
+    text = pc.replace_substring(pc.replace_substring(text, OTHER_MARK[decimal], ""), ",", ".")
+    # Shifting the exponent rounds a percentage once; dividing by 100 would round it twice.
+    text = pc.replace_substring_regex(text, r"\pZ?%", "e-2")
+    if missing.any():
+        text = pc.replace_substring_regex(text, _MISSING, "nan")
+    floats = text.cast(pa.float64())
+    if has_wide_values(to_numpy(floats)) and (missing | _matches(text, r"^[-+]?\d+$")).all():
+        if missing.any():
+            raise UsageError(
+                f"{source.describe(int(missing.argmax()), column)}: a column of integers beyond "
+                "2^53 cannot have missing values; remove the row"
+            )
+        for integers in (pa.int64(), pa.uint64()):
+            with suppress(pa.ArrowInvalid):
+                return pc.utf8_ltrim(text, "+").cast(integers)
+    return floats
+
+
+def _cause(cell: str, notation: Notation) -> str:
+    other = OTHER_MARK[notation.decimal]
+    if not looks_numeric(cell) or other not in cell:
+        return "this is not a number"
+    name = MARK_NAMES[notation.decimal]
+    cause = f"this is not a number where the decimal mark is a {name}"
+    if notation.grouped:
+        return cause
+    return f"{cause}; if its {MARK_NAMES[other]} separates thousands, pass --decimal {name}"
