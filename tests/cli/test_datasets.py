@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from cumetrics.cli.messages import UsageError
 from cumetrics.cli.reader import Column, Dataset, TextOptions
 

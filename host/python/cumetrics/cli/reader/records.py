@@ -49,6 +49,11 @@ def records(
                     "UTF-8 text; save the file as UTF-8 CSV or Parquet, or name its encoding, "
                     "as in --encoding cp1252 or --encoding utf-16"
                 ) from None
+            if "\0" in text:
+                raise UsageError(
+                    f"{path}, line {line + len(pending)}: a NUL byte is not text; save the file as "
+                    "UTF-8 CSV or Parquet"
+                )
             end = match.end()
             pending.append(text)
             yield text.replace("\t", " ").strip() + "\n" if delimiter == SPACES else text
