@@ -95,10 +95,11 @@ TEST(BinaryCatalog, EveryExampleRuns) {
   const std::vector<double> values = {0, 1};
   for (const MetricInfo& info : catalog()) {
     const Names metrics = {std::string(info.example.empty() ? info.name : info.example)};
-    const Report report = info.task == "binary"
-                              ? binary(context, values, values, {.metrics = metrics})
-                              : regression(context, values, values, {.metrics = metrics});
-    EXPECT_EQ(report.metrics.size(), 1U) << info.name;
+    if (info.task == "binary") {
+      EXPECT_EQ(binary(context, values, values, {.metrics = metrics}).metrics.size(), 1U);
+    } else {
+      EXPECT_EQ(regression(context, values, values, {.metrics = metrics}).metrics.size(), 1U);
+    }
   }
 }
 
