@@ -18,7 +18,7 @@ struct Tuning {
   /// Bytes in each of the two pinned buffers that uploads go through.
   std::int64_t staging_bytes = 4 << 20;
   /// Rows times replicates in one batch of a bootstrap, between reports of progress.
-  std::int64_t batch_draws = 1 << 28;
+  std::int64_t batch_draws = 1 << 27;
 };
 
 }  // namespace cumetrics::kernels

@@ -1,0 +1,36 @@
+# What both backends share. Without fused multiply-adds, a formula gives the same bits on every
+# instruction set and on the GPU.
+add_library(cumetrics_kernels STATIC pool.cpp)
+target_include_directories(cumetrics_kernels PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
+target_compile_options(cumetrics_kernels PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
+
+add_library(cumetrics_cpu STATIC
+  cpu/binary.cpp cpu/bootstrap_curve.cpp cpu/bootstrap_sums.cpp cpu/confusion.cpp cpu/draws.cpp
+  cpu/executor.cpp cpu/load.cpp cpu/probability.cpp cpu/ranking.cpp cpu/regression.cpp
+  cpu/shuffles.cpp cpu/sort.cpp cpu/workers.cpp)
+target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
+# The vectoriser turns a choice between two values into a blend only if neither can trap.
+target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)
+
+set(cuda_sources
+  cuda/binary.cu cuda/bootstrap.cu cuda/columns.cu cuda/ranking.cu cuda/regression.cu cuda/sort.cu)
+add_library(cumetrics_cuda STATIC)
+target_link_libraries(cumetrics_cuda PRIVATE cumetrics_kernels)
+if(NOT CUMETRICS_WITH_CUDA)
+  target_sources(cumetrics_cuda PRIVATE cuda/absent.cpp)
+  return()
+endif()
+target_sources(cumetrics_cuda PRIVATE cuda/device.cpp cuda/executor.cpp cuda/transfer.cpp)
+target_link_libraries(cumetrics_cuda PRIVATE ${CUMETRICS_CUDART})
+if(CUMETRICS_EMULATOR)
+  cumetrics_emulate_sources(cumetrics_cuda ${cuda_sources})
+  return()
+endif()
+target_sources(cumetrics_cuda PRIVATE ${cuda_sources})
+# CMake before 3.25.2 does not know that nvcc has C++20.
+set(nvcc_options -std=c++20 --expt-relaxed-constexpr --fmad=false -lineinfo -Xptxas=--warn-on-spills)
+if(CUMETRICS_STRICT)
+  list(APPEND nvcc_options -Werror=all-warnings)
+endif()
+target_compile_options(cumetrics_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

@@ -1,0 +1,126 @@
+#include "kernels/cpu/binary.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "kernels/cpu/probability.hpp"
+#include "kernels/cpu/ranking.hpp"
+#include "kernels/cpu/sort.hpp"
+
+namespace cumetrics::kernels::cpu {
+namespace {
+
+/// The one read of the input: it checks, counts, sums the terms and feeds `sorter`, if any.
+template <class Word>
+BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRequest& request,
+                      std::optional<Sorter<Word>>& sorter) {
+  const std::int64_t chunks = workers.chunks(rows.count());
+  const std::int64_t terms = std::ssize(request.terms);
+  const TermNeeds needs = needs_of(request.terms);
+  std::vector<Faults> faults(chunks);
+  std::vector<BinaryTally> tallies(chunks);
+  std::vector<double> sums(chunks * terms);
+
+  workers.for_each_chunk(rows.count(), 1, [&](auto chunk, auto begin, auto end, auto) {
+    BinaryTile<Word> tile(rows, request.rule);
+    ProbabilityTile probabilities;
+    TileArray<std::uint64_t> payload;
+    std::optional<typename Sorter<Word>::Chunk> sink;
+    if (sorter) sink.emplace(*sorter, chunk);
+    BinaryTally tally;
+    std::vector<double> own_sums(terms);
+
+    for_each_tile(begin, end, [&](std::int64_t first, int count) {
+      tally = merge(tally, tile.read(first, count, faults[chunk]));
+      if (terms > 0) probabilities.prepare(tile, needs);
+      for (std::int64_t t = 0; t < terms; ++t) own_sums[t] += probabilities.sum(request.terms[t]);
+      if (!sink) return;
+      if (request.needs_positions()) {
+        for (int i = 0; i < tile.count; ++i) payload[i] = tile.position(i);
+      } else if (rows.weighted()) {
+        std::memcpy(payload, tile.weights, tile.count * sizeof(double));
+      }
+      sink->add(tile, payload);
+    });
+    if (sink) sink->finish();
+    tallies[chunk] = tally;
+    std::ranges::copy(own_sums, sums.begin() + chunk * terms);
+  });
+
+  BinaryStatistics result;
+  result.faults = merge_rows(std::move(faults), 1, merge_statistics)[0];
+  result.tally = merge_rows(std::move(tallies), 1, merge_statistics)[0];
+  result.terms = merge_rows(std::move(sums), terms, std::plus());
+  return result;
+}
+
+Buffer<double> weights_at(Workers& workers, const ArrayView& weights,
+                          const std::uint64_t* positions, std::int64_t count) {
+  const Buffer<double> by_position = workers.pool.take<double>(weights.rows);
+  workers.for_each_range(weights.rows, [&](std::int64_t begin, std::int64_t end) {
+    for_each_tile(begin, end, [&](std::int64_t first, int size) {
+      load_values(weights, first, size, &by_position[first]);
+    });
+  });
+  Buffer<double> sorted = workers.pool.take<double>(count);
+  workers.for_each_range(count, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row)
+      sorted[row] = by_position.get()[positions[row]];
+  });
+  return sorted;
+}
+
+template <class Word>
+BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRequest& request) {
+  std::optional<Sorter<Word>> sorter;
+  if (request.needs_sort()) {
+    sorter.emplace(workers, rows.prediction, rows.weighted() || request.needs_positions());
+  }
+  BinaryStatistics result = read(workers, rows, request, sorter);
+  if (!sorter || result.faults.any() || result.tally.rows.used == 0) return result;
+
+  const typename Sorter<Word>::Result order = sorter->sort();
+  sorter.reset();
+  Buffer<double> weights;
+  if (rows.weighted()) {
+    weights = request.needs_positions()
+                  ? weights_at(workers, rows.weights, order.payload.get(), order.count)
+                  : std::reinterpret_pointer_cast<double[]>(order.payload);
+  }
+  const SortedRows<Word> sorted{order.items.get(),
+                                weights.get(),
+                                order.count,
+                                order.split,
+                                weight_scale(total(result.tally.confusion)),
+                                request.rule.scores};
+  evaluate_curve(workers, sorted, order.payload.get(), rows.count(), request, result);
+  if constexpr (sizeof(Word) == 8) {
+    if (request.keep_ranking) result.ranking = {sorted, order.items, weights, order.payload};
+  }
+  return result;
+}
+
+}  // namespace
+
+BinaryStatistics binary(Workers& workers, const Rows& rows, const BinaryRequest& request) {
+  const bool with_payload = request.needs_positions() || (request.needs_sort() && rows.weighted());
+  return size_of(rows.prediction.dtype) == 8 || with_payload
+             ? evaluate<std::uint64_t>(workers, rows, request)
+             : evaluate<std::uint32_t>(workers, rows, request);
+}
+
+Column classes(Workers& workers, const Rows& rows, const BinaryRule& rule) {
+  const auto result = workers.pool.take<std::uint8_t>(rows.count());
+  workers.for_each_range(rows.count(), [&](std::int64_t begin, std::int64_t end) {
+    std::fill(&result[begin], result.get() + end, static_cast<std::uint8_t>(RowClass::unused));
+    BinaryTile<std::uint64_t> tile(rows, rule);
+    Faults none;
+    for_each_tile(begin, end, [&](std::int64_t first, int count) {
+      tile.read(first, count, none);
+      for (int i = 0; i < tile.count; ++i) result[tile.position(i)] = tile.labels[i];
+    });
+  });
+  return column_of(result, rows.count());
+}
+
+}  // namespace cumetrics::kernels::cpu

@@ -1,0 +1,233 @@
+// Replicates of a curve. A block of replicates sits in the vector lanes, so a sorted row is read
+// once for all of them and no sum crosses lanes.
+
+#include <algorithm>
+#include <optional>
+
+#include "kernels/cpu/bootstrap.hpp"
+#include "kernels/cpu/draws.hpp"
+#include "kernels/cpu/vectorized.hpp"
+#include "kernels/math/bootstrap.hpp"
+
+namespace cumetrics::kernels::cpu {
+namespace {
+
+constexpr int lanes = replicate_block;
+/// A segment's draws fit in the L1 cache.
+constexpr int segment_rows = 1024;
+
+/// Counts for each replicate of a block.
+struct LaneCounts {
+  alignas(64) double tp[lanes] = {};
+  alignas(64) double fp[lanes] = {};
+
+  Counts operator[](int lane) const { return {tp[lane], fp[lane]}; }
+  void set(int lane, Counts counts) {
+    tp[lane] = counts.tp;
+    fp[lane] = counts.fp;
+  }
+};
+
+class Segment {
+ public:
+  Segment(const Ranking& ranking, const Draws& draws, std::int64_t segment, std::int64_t block)
+      : sorted_(ranking.sorted),
+        begin_(segment * segment_rows),
+        count_(static_cast<int>(smaller<std::int64_t>(segment_rows, sorted_.count - begin_))) {
+    constexpr int octets = lanes / 8;
+    constexpr int piece = 256;
+    alignas(64) std::uint64_t words[octets][piece];
+    for (int first = 0; first < count_; first += piece) {
+      const int count = smaller(piece, count_ - first);
+      for (int octet = 0; octet < octets; ++octet) {
+        fill_words(draws, &ranking.units[begin_ + first], count, block * octets + octet,
+                   words[octet]);
+      }
+      vectorized([count, in = +words, out = words_ + first] {
+        for (int i = 0; i < count; ++i) {
+          for (int octet = 0; octet < octets; ++octet) out[i][octet] = in[octet][i];
+        }
+      });
+    }
+  }
+
+  void first_walk(SegmentWalk* walks) const {
+    vectorized([this, walks] {
+      int head = 0;
+      while (head < count_ && !sorted_.closes(begin_ + head++)) {
+      }
+      LaneCounts counts;
+      std::int64_t points = 0;
+      walk(0, head, counts, [&](int) { ++points; });
+      const LaneCounts first = counts;
+      LaneCounts last = counts;
+      alignas(64) double area[lanes] = {};
+      walk(head, count_, counts, [&](int) {
+        ++points;
+        for (int lane = 0; lane < lanes; ++lane) {
+          area[lane] += evaluate(Measure::Kind::discordant_area, 0, {last[lane], counts[lane]}, {});
+          last.set(lane, counts[lane]);
+        }
+      });
+      for (int lane = 0; lane < lanes; ++lane) {
+        walks[lane] = {{counts[lane], last[lane], points}, first[lane], area[lane]};
+      }
+    });
+  }
+
+  /// Combines the segment's steps into each replicate's entry of `values`.
+  template <Measure::Kind Kind>
+  void second_walk(double parameter, const SegmentOrigin* origins, const CurveFrame* frames,
+                   double* values) const {
+    vectorized([=, this] {
+      constexpr Measure measure{Kind};
+      LaneCounts start;
+      LaneCounts last;
+      LaneCounts all;
+      alignas(64) double own[lanes];
+      for (int lane = 0; lane < lanes; ++lane) {
+        start.set(lane, origins[lane].start);
+        last.set(lane, origins[lane].previous_point);
+        all.set(lane, frames[lane].all);
+        own[lane] = measure.identity();
+      }
+      const double tolerance = frames[0].tolerance;
+      LaneCounts counts;
+      walk(0, count_, counts, [&](int row) {
+        const double score = measure.reads_scores() ? sorted_.score(begin_ + row) : 0;
+        for (int lane = 0; lane < lanes; ++lane) {
+          const Step step{last[lane], start[lane] + counts[lane], score};
+          own[lane] =
+              measure.combine(own[lane], evaluate(Kind, parameter, step, {all[lane], tolerance}));
+          last.set(lane, step.after);
+        }
+      });
+      for (int lane = 0; lane < lanes; ++lane)
+        values[lane] = measure.combine(values[lane], own[lane]);
+    });
+  }
+
+ private:
+  template <class OnPoint>
+  void walk(int from, int to, LaneCounts& counts, OnPoint on_point) const {
+    for (int row = from; row < to; ++row) {
+      const Counts weight = sorted_.counts(begin_ + row);
+      const auto* draws = reinterpret_cast<const std::uint8_t*>(words_[row]);
+      for (int lane = 0; lane < lanes; ++lane) {
+        counts.set(lane, counts[lane] + weight * draws[lane]);
+      }
+      if (sorted_.closes(begin_ + row)) on_point(row);
+    }
+  }
+
+  SortedRows<std::uint64_t> sorted_;
+  std::int64_t begin_;
+  int count_;
+  alignas(64) std::uint64_t words_[segment_rows][lanes / 8];
+};
+
+class CurveResampler {
+ public:
+  CurveResampler(Workers& workers, const Ranking& ranking, const Draws& draws)
+      : workers_(workers),
+        ranking_(ranking),
+        draws_(draws),
+        segments_(divide_up(ranking.sorted.count, segment_rows)),
+        origins_(workers.pool.take<SegmentOrigin>(segments_ * draws.count)),
+        frames_(draws.count),
+        areas_(draws.count) {
+    const auto walks = workers.pool.take<SegmentWalk>(segments_ * draws.count);
+    for_each_segment([&](std::int64_t, std::int64_t segment, std::int64_t block) {
+      Segment(ranking, draws, segment, block).first_walk(&walks[slot(segment, block)]);
+    });
+    workers.for_each(draws.count / lanes, [&](std::int64_t block) {
+      JoinedWalk joined[lanes];
+      for (std::int64_t i = slot(0, block); i < slot(segments_, block); ++i) {
+        origins_[i] = joined[i % lanes].append(walks[i]);
+      }
+      for (int lane = 0; lane < lanes; ++lane) {
+        frames_[block * lanes + lane] = {joined[lane].stretch.total,
+                                         tolerance_for(ranking.sorted.weights != nullptr)};
+        areas_[block * lanes + lane] = joined[lane].discordant_area;
+      }
+    });
+  }
+
+  ReplicateCurves evaluate(std::span<const Measure> measures) {
+    const std::vector<double> by_chunk = second_walks(measures);
+    ReplicateCurves result;
+    for (std::int64_t replicate = 0; replicate < draws_.count; ++replicate) {
+      result.all.push_back(frames_[replicate].all);
+      for (std::size_t m = 0; m < measures.size(); ++m) {
+        double value = needs_second_walk(measures[m]) ? at_origin(measures[m], frames_[replicate])
+                                                      : areas_[replicate];
+        for (std::size_t i = m * draws_.count + replicate; i < by_chunk.size();
+             i += measures.size() * draws_.count) {
+          value = measures[m].combine(value, by_chunk[i]);
+        }
+        result.values.push_back(value);
+      }
+    }
+    return result;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t slot(std::int64_t segment, std::int64_t block) const {
+    return (block * segments_ + segment) * lanes;
+  }
+
+  template <class Body>
+  void for_each_segment(Body body) {
+    workers_.for_each_chunk(ranking_.sorted.count, draws_.count / lanes,
+                            [&](auto chunk, auto begin, auto end, auto block) {
+                              for (auto s = divide_up(begin, segment_rows);
+                                   s < divide_up(end, segment_rows); ++s) {
+                                body(chunk, s, block);
+                              }
+                            });
+  }
+
+  /// By chunk, measure and replicate.
+  std::vector<double> second_walks(std::span<const Measure> measures) {
+    std::vector<double> values;
+    if (std::ranges::none_of(measures, needs_second_walk)) return values;
+    for (std::int64_t chunk = 0; chunk < workers_.chunks(ranking_.sorted.count); ++chunk) {
+      for (const Measure& m : measures) values.insert(values.end(), draws_.count, m.identity());
+    }
+    for_each_segment([&](std::int64_t chunk, std::int64_t index, std::int64_t block) {
+      const SegmentOrigin* origins = &origins_[slot(index, block)];
+      const CurveFrame* frames = &frames_[block * lanes];
+      std::optional<Segment> segment;
+      for (std::size_t m = 0; m < measures.size(); ++m) {
+        bool matters = false;
+        for (int lane = 0; lane < lanes && !matters; ++lane) {
+          matters = must_walk(measures[m], origins[lane], frames[lane]);
+        }
+        if (!matters) continue;
+        if (!segment) segment.emplace(ranking_, draws_, index, block);
+        double* own = &values[(chunk * measures.size() + m) * draws_.count + block * lanes];
+        with_constant<measure_kinds>(measures[m].kind, [&]<class Kind>(Kind) {
+          segment->second_walk<Kind::value>(measures[m].parameter, origins, frames, own);
+        });
+      }
+    });
+    return values;
+  }
+
+  Workers& workers_;
+  const Ranking& ranking_;
+  const Draws& draws_;
+  std::int64_t segments_;
+  Buffer<SegmentOrigin> origins_;
+  std::vector<CurveFrame> frames_;
+  std::vector<double> areas_;
+};
+
+}  // namespace
+
+ReplicateCurves resample_curve(Workers& workers, const Ranking& ranking,
+                               std::span<const Measure> measures, const Draws& draws) {
+  return CurveResampler(workers, ranking, draws).evaluate(measures);
+}
+
+}  // namespace cumetrics::kernels::cpu

@@ -1,0 +1,111 @@
+#include "kernels/cpu/load.hpp"
+
+#include <cstring>
+#include <type_traits>
+
+#include "kernels/cpu/vectorized.hpp"
+
+namespace cumetrics::kernels::cpu {
+namespace {
+
+constexpr int dtypes = static_cast<int>(DType::float64) + 1;
+
+template <DType Type>
+using Bits =
+    std::conditional_t<size_of(Type) <= 2,
+                       std::conditional_t<size_of(Type) == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<size_of(Type) == 4, std::uint32_t, std::uint64_t>>;
+
+/// Contiguous elements that need not be aligned.
+template <class T>
+struct Elements {
+  const std::byte* bytes;
+
+  T operator[](std::ptrdiff_t i) const {
+    T element;
+    std::memcpy(&element, bytes + i * sizeof(T), sizeof(T));
+    return element;
+  }
+};
+
+/// The tile where it lies or, if it is strided, copied to `spare`.
+template <class T>
+Elements<T> contiguous(const ArrayView& view, std::int64_t begin, int count, TileArray<T>& spare) {
+  const std::int64_t stride = view.stride;
+  const std::byte* first = static_cast<const std::byte*>(view.data) + begin * stride;
+  if (stride == sizeof(T)) return {first};
+  for (int i = 0; i < count; ++i) spare[i] = Elements<T>{first + i * stride}[0];
+  return {reinterpret_cast<const std::byte*>(spare.values)};
+}
+
+}  // namespace
+
+template <class Word>
+Range<std::uint64_t> load_keys(const ArrayView& view, std::int64_t begin, int count, Word* keys) {
+  Range<Word> range;
+  with_constant<dtypes>(view.dtype, [&]<class Type>(Type) {
+    if constexpr (size_of(Type::value) <= sizeof(Word)) {
+      TileArray<Bits<Type::value>> spare;
+      const auto elements = contiguous(view, begin, count, spare);
+      range = vectorized([=] {
+        constexpr Encoding encoding = encoding_of(Type::value);
+        Word* __restrict out = keys;
+        Range<Word> seen;
+        for (int i = 0; i < count; ++i) {
+          const Word key = sort_key<Word>(elements[i], encoding);
+          out[i] = key;
+          seen = merge(seen, {key, key});
+        }
+        return seen;
+      });
+    }
+  });
+  return {range.low, range.high};
+}
+
+void load_values(const ArrayView& view, std::int64_t begin, int count, double* values,
+                 double* residues) {
+  with_constant<dtypes>(view.dtype, [&]<class Type>(Type) {
+    TileArray<Bits<Type::value>> spare;
+    const auto elements = contiguous(view, begin, count, spare);
+    tabulate(values, count, [=](int i) { return decode(elements[i], Type::value).value; });
+    if constexpr (has_residue(Type::value)) {
+      if (residues == nullptr) return;
+      tabulate(residues, count, [=](int i) { return decode(elements[i], Type::value).residue; });
+    }
+  });
+}
+
+Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights) {
+  load_values(view, begin, count, weights);
+  // Positive numbers order as their bits do, and everything else lies outside them.
+  const Range<std::int64_t> bits = vectorized([=] {
+    Range<std::int64_t> seen;
+    for (int i = 0; i < count; ++i) {
+      const auto weight = bits_as<std::int64_t>(weights[i]);
+      seen = merge(seen, {weight, weight});
+    }
+    return seen;
+  });
+  if (bits.low <= 0 || bits.high >= bits_as<std::int64_t>(infinity)) return {};
+  return {bits_as<double>(bits.low), bits_as<double>(bits.high)};
+}
+
+template <class Word>
+void decode_keys(DType dtype, const Word* keys, int count, double* values) {
+  with_constant<dtypes>(dtype, [&]<class Type>(Type) {
+    if constexpr (size_of(Type::value) <= sizeof(Word)) {
+      tabulate(values, count, [=](int i) {
+        constexpr Encoding encoding = encoding_of(Type::value);
+        return value_of_key(keys[i], encoding);
+      });
+    }
+  });
+}
+
+template Range<std::uint64_t> load_keys(const ArrayView&, std::int64_t, int, std::uint32_t*);
+template Range<std::uint64_t> load_keys(const ArrayView&, std::int64_t, int, std::uint64_t*);
+template void decode_keys(DType, const std::uint32_t*, int, double*);
+template void decode_keys(DType, const std::uint64_t*, int, double*);
+
+}  // namespace cumetrics::kernels::cpu

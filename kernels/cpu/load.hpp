@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cumetrics/array.hpp>
+
+#include "kernels/cpu/shuffles.hpp"
+#include "kernels/math/encoding.hpp"
+#include "kernels/math/screening.hpp"
+
+// Every dtype and stride is converted here, a tile at a time, so nothing after this is
+// instantiated for them.
+namespace cumetrics::kernels::cpu {
+
+/// Rows converted at once: a pass's arrays stay in the L1 cache.
+inline constexpr int tile_rows = 512;
+
+template <class T>
+struct TileArray {
+  alignas(64) T values[tile_rows + overrun];
+
+  operator T*() { return values; }
+  operator const T*() const { return values; }
+};
+
+/// Calls `body(begin, count)` for each tile of a range of rows.
+template <class Body>
+void for_each_tile(std::int64_t begin, std::int64_t end, Body body) {
+  for (; begin < end; begin += tile_rows) {
+    body(begin, static_cast<int>(smaller<std::int64_t>(tile_rows, end - begin)));
+  }
+}
+
+/// Returns the extremes of the keys. `Word` is at least as wide as the dtype.
+template <class Word>
+Range<std::uint64_t> load_keys(const ArrayView& view, std::int64_t begin, int count, Word* keys);
+
+/// `residues` may be null, and is written only for dtypes that have them.
+void load_values(const ArrayView& view, std::int64_t begin, int count, double* values,
+                 double* residues = nullptr);
+
+/// Returns their extremes, or an empty range if one is not finite and positive.
+Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights);
+
+template <class Word>
+void decode_keys(DType dtype, const Word* keys, int count, double* values);
+
+/// Null if `rows` has no such column.
+inline const std::uint8_t* incomplete_flags(const Rows& rows, std::int64_t begin) {
+  const auto* flags = static_cast<const std::uint8_t*>(rows.incomplete.data);
+  return flags != nullptr ? flags + begin : nullptr;
+}
+
+}  // namespace cumetrics::kernels::cpu

@@ -1,0 +1,118 @@
+#include "kernels/cpu/ranking.hpp"
+
+#include <algorithm>
+
+#include "kernels/cpu/points.hpp"
+
+namespace cumetrics::kernels::cpu {
+namespace {
+
+template <class Word>
+class CurveEvaluation {
+ public:
+  CurveEvaluation(Workers& workers, const SortedRows<Word>& sorted)
+      : workers_(workers), sorted_(sorted), tiles_(sorted.tiles()) {
+    for_each_tile([&](std::int64_t tile) { tiles_[tile] = summarise(sorted, tile); });
+    const std::int64_t size = workers.tuning.group_tiles;
+    for (std::int64_t first = 0; first < sorted.tiles(); first += size) {
+      groups_.push_back(scan_in_sequence(&tiles_[first], smaller(size, sorted.tiles() - first)));
+    }
+    whole_ = scan_in_sequence(groups_.data(), std::ssize(groups_));
+    index_ = {tiles_.data(), groups_.data(), size};
+    frame_ = {whole_.total, tolerance_for(sorted.weights != nullptr)};
+  }
+
+  [[nodiscard]] const Stretch& whole() const { return whole_; }
+
+  std::vector<MeasureResult> evaluate(std::span<const Measure> measures, const CurveArrays& curve) {
+    const std::int64_t tiles = sorted_.tiles();
+    std::vector<double> by_tile(measures.size() * tiles);
+    curve.write_origin(frame_.all);
+    for_each_tile([&](std::int64_t tile) {
+      const TilePoints points(sorted_, index_, tile);
+      for (std::size_t m = 0; m < measures.size(); ++m) {
+        by_tile[m * tiles + tile] = points.reduce(measures[m], frame_);
+      }
+      points.write(curve, frame_.all);
+    });
+
+    std::vector<MeasureResult> results;
+    results.reserve(measures.size());
+    for (std::size_t m = 0; m < measures.size(); ++m) {
+      results.push_back(finish(measures[m], std::span(by_tile).subspan(m * tiles, tiles)));
+    }
+    return results;
+  }
+
+  std::array<Column, 2> placements(const CurveArrays& curve, const std::uint64_t* positions,
+                                   std::int64_t input_rows) {
+    const std::array by_class = {workers_.pool.take<double>(input_rows),
+                                 workers_.pool.take<double>(input_rows)};
+    workers_.for_each_range(input_rows, [&](std::int64_t begin, std::int64_t end) {
+      for (const auto& values : by_class) std::fill(&values[begin], values.get() + end, undefined);
+    });
+    for_each_tile([&](std::int64_t tile) {
+      std::int64_t point = index_.origin(tile).points_before() + 1;
+      const std::int64_t end = smaller(sorted_.count, (tile + 1) * curve_tile);
+      for (std::int64_t row = tile * curve_tile; row < end; ++row) {
+        const bool positive = sorted_.positive(row);
+        by_class[positive].get()[positions[row]] = curve.placement(point, positive);
+        point += sorted_.closes(row);
+      }
+    });
+    return {column_of(by_class[0], input_rows), column_of(by_class[1], input_rows)};
+  }
+
+ private:
+  template <class Body>
+  void for_each_tile(Body body) {
+    workers_.for_each_range(sorted_.count, [&](std::int64_t begin, std::int64_t end) {
+      for (auto tile = divide_up(begin, curve_tile); tile < divide_up(end, curve_tile); ++tile) {
+        body(tile);
+      }
+    });
+  }
+
+  MeasureResult finish(const Measure& measure, std::span<const double> by_tile) const {
+    const auto value_of = [&](std::int64_t tile) { return by_tile[tile]; };
+    if (measure.is_area()) return {merge_pairwise(std::ssize(by_tile), value_of, std::plus())};
+
+    const double origin = at_origin(measure, frame_);
+    const double best = larger(origin, std::ranges::max(by_tile));
+    const double floor = tie_floor(measure, best, frame_);
+    const auto winner = std::ranges::find_if(by_tile, [=](double value) { return value >= floor; });
+    if (origin >= floor || winner == by_tile.end()) return {best};
+    const TilePoints points(sorted_, index_, winner - by_tile.begin());
+    return {best, {points.key_of_first(measure, frame_, floor), true}};
+  }
+
+  Workers& workers_;
+  const SortedRows<Word>& sorted_;
+  std::vector<Stretch> tiles_;
+  std::vector<Stretch> groups_;
+  Stretch whole_;
+  CurveIndex index_;
+  CurveFrame frame_;
+};
+
+}  // namespace
+
+template <class Word>
+void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted,
+                    const std::uint64_t* positions, std::int64_t input_rows,
+                    const BinaryRequest& request, BinaryStatistics& result) {
+  CurveEvaluation<Word> evaluation(workers, sorted);
+  result.all = evaluation.whole().total;
+  result.curve = {request.curve_to_compute(), evaluation.whole().points + 1, allocate_result};
+  result.measures = evaluation.evaluate(request.measures, result.curve.arrays());
+  if (request.keep_placements) {
+    result.placements = evaluation.placements(result.curve.arrays(), positions, input_rows);
+  }
+}
+
+template void evaluate_curve(Workers&, const SortedRows<std::uint32_t>&, const std::uint64_t*,
+                             std::int64_t, const BinaryRequest&, BinaryStatistics&);
+template void evaluate_curve(Workers&, const SortedRows<std::uint64_t>&, const std::uint64_t*,
+                             std::int64_t, const BinaryRequest&, BinaryStatistics&);
+
+}  // namespace cumetrics::kernels::cpu

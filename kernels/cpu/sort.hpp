@@ -1,0 +1,70 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/cpu/confusion.hpp"
+#include "kernels/cpu/workers.hpp"
+#include "kernels/math/ranking.hpp"
+
+namespace cumetrics::kernels::cpu {
+
+/// A stable parallel sample sort. While a chunk of the input is in cache it is split by label and
+/// then by sampled splitters; each bucket is then gathered from every chunk and sorted on its own.
+/// A 64-bit payload may travel with 64-bit words.
+template <class Word>
+class Sorter {
+ public:
+  struct Result {
+    Buffer<Word> items;
+    Buffer<std::uint64_t> payload;
+    std::int64_t count = 0;
+    std::int64_t split = 0;
+  };
+
+  /// Takes the tiles of one chunk, in order. Different chunks may be filled at the same time.
+  class Chunk {
+   public:
+    Chunk(Sorter& sorter, std::int64_t index);
+    void add(const BinaryTile<Word>& tile, const std::uint64_t* payload);
+    void finish();
+
+   private:
+    void distribute(std::int64_t begin, std::int64_t end, int first_bucket, int end_bucket,
+                    std::uint32_t* bounds);
+
+    Sorter& sorter_;
+    std::int64_t index_;
+    Word* keys_;
+    std::uint64_t* payload_;
+    Buffer<Word> spare_keys_;
+    Buffer<std::uint64_t> spare_payload_;
+    std::int64_t negatives_ = 0;
+    std::int64_t positives_ = 0;
+  };
+
+  Sorter(Workers& workers, const ArrayView& scores, bool with_payload);
+
+  /// After every chunk has finished.
+  Result sort();
+
+ private:
+  void choose_splitters(const ArrayView& scores);
+  void gather(int bucket, Word* items, std::uint64_t* payload) const;
+
+  [[nodiscard]] int buckets() const { return static_cast<int>(splitters_.size()) + 1; }
+  /// Where each bucket of one label starts within a chunk, and where the last ends.
+  [[nodiscard]] std::int64_t bounds_of(std::int64_t chunk, int label) const {
+    return (2 * chunk + label) * (buckets() + 1);
+  }
+
+  Workers& workers_;
+  std::int64_t chunks_;
+  std::int64_t chunk_stride_;
+  /// The lowest key of each bucket but the first; one of them is the top bit.
+  std::vector<Word> splitters_;
+  std::vector<std::uint32_t> bounds_;
+  Buffer<Word> keys_;
+  Buffer<std::uint64_t> payload_;
+};
+
+}  // namespace cumetrics::kernels::cpu
