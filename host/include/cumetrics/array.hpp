@@ -72,7 +72,7 @@ struct ArrayView {
 
   /// A `std::vector`, `std::array` or `std::span` in host memory.
   template <std::ranges::contiguous_range Range>
-    requires Element<std::ranges::range_value_t<Range>>
+  requires Element<std::ranges::range_value_t<Range>>
   constexpr ArrayView(const Range& range)
       : ArrayView(std::ranges::data(range), std::ranges::ssize(range)) {}
 

@@ -24,4 +24,7 @@ struct MetricInfo {
 /// Every metric, in the order of the documentation.
 const std::vector<MetricInfo>& catalog();
 
+/// Whether two names, such as an alias and its metric, ask for the same thing.
+bool same_metric(std::string_view a, std::string_view b);
+
 }  // namespace cumetrics

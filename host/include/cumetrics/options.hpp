@@ -55,6 +55,8 @@ struct BinaryOptions {
   bool logits = false;
   Missing missing = Missing::error;
   IntervalOptions ci = {};
+  /// If the labels are codes for text: what messages call 0, 1 and so on. Needs `positive`.
+  std::vector<std::string> label_names = {};
 };
 
 struct RegressionOptions {

@@ -113,6 +113,9 @@ struct Difference {
   /// Why the value is undefined; otherwise empty.
   std::string reason = {};
   std::optional<Interval> interval = {};
+
+  /// `b` minus `a`.
+  [[nodiscard]] Difference reversed() const;
 };
 
 struct Comparison {

@@ -1,0 +1,18 @@
+add_library(cumetrics STATIC
+  core/bands.cpp core/binary.cpp core/bootstrap.cpp core/catalog.cpp core/delong.cpp
+  core/engine.cpp core/evaluate.cpp core/evaluation.cpp core/inputs.cpp core/intervals.cpp
+  core/keys.cpp core/labels.cpp core/plan.cpp core/regression.cpp core/report.cpp core/text.cpp
+  core/units.cpp core/metrics/probability.cpp core/metrics/ranking.cpp core/metrics/regression.cpp
+  core/metrics/threshold.cpp)
+add_library(cumetrics::cumetrics ALIAS cumetrics)
+target_include_directories(cumetrics PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(cumetrics PUBLIC cxx_std_20)
+target_compile_options(cumetrics PRIVATE $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(core/engine.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUMETRICS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cumetrics PRIVATE cumetrics_cpu cumetrics_cuda cumetrics_kernels)
+
+if(CUMETRICS_PYTHON)
+  add_subdirectory(bindings)
+endif()

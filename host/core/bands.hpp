@@ -1,0 +1,13 @@
+#pragma once
+
+#include "host/core/evaluation.hpp"
+
+namespace cumetrics::core {
+
+/// Appends the grid points of a band for each of `curves` that has one.
+void add_band_points(const std::vector<std::string>& curves, std::vector<Request>& requests);
+
+/// Turns those points' replicates into the report's bands.
+void add_bands(Evaluation& evaluation, const Replicates& replicates, double level);
+
+}  // namespace cumetrics::core

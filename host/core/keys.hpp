@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cumetrics/options.hpp>
+
+#include "kernels/math/encoding.hpp"
+
+// Between the user's numbers and the sort keys that the backends compare.
+namespace cumetrics::core {
+
+Number number_of_key(std::uint64_t key, const kernels::Encoding& encoding);
+
+/// The key of the dtype's lowest value that is at least `number`.
+kernels::OptionalKey key_at_or_above(Number number, const kernels::Encoding& encoding);
+
+/// Absent if there is no number, or the dtype cannot hold it.
+kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encoding& encoding);
+
+/// One element of a host array.
+std::uint64_t key_at(const ArrayView& view, std::int64_t row, const kernels::Encoding& encoding);
+
+}  // namespace cumetrics::core

@@ -1,0 +1,140 @@
+#include "host/core/units.hpp"
+
+#include <cumetrics/error.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/core/keys.hpp"
+#include "host/core/text.hpp"
+
+namespace cumetrics::core {
+namespace {
+
+using kernels::RowClass;
+
+/// From here a Poisson resample's size varies by under 0.4%, and it needs no table of counts.
+constexpr std::int64_t poisson_from_units = 100'000;
+
+/// A cluster keeps its Poisson draws whatever the dtype of the ids.
+std::uint64_t id_of(Number id) {
+  if (id == std::floor(id) && id >= -0x1p63 && id < 0x1p63) return static_cast<std::int64_t>(id);
+  return std::bit_cast<std::uint64_t>(static_cast<double>(id));
+}
+
+/// The units before they are numbered for the draws.
+struct Census {
+  /// Each used row's index into the other two.
+  std::vector<std::uint64_t> of_rows;
+  std::vector<RowClass> classes;
+  /// Empty where the units are rows.
+  std::vector<std::uint64_t> ids;
+};
+
+Census census_of_rows(std::span<const RowClass> classes) {
+  Census census;
+  census.of_rows.reserve(classes.size());
+  for (const RowClass row_class : classes) {
+    census.of_rows.push_back(census.classes.size());
+    if (row_class != RowClass::unused) census.classes.push_back(row_class);
+  }
+  return census;
+}
+
+/// By ascending id, so that the order of the rows does not matter.
+Census census_of_clusters(const Inputs& inputs, std::span<const RowClass> classes,
+                          bool stratified) {
+  kernels::Executor& executor = inputs.executor();
+  ArrayView ids = inputs.cluster();
+  if (ids.dtype == DType::uint64) ids.dtype = DType::int64;
+  const auto ranked =
+      rank_values(executor, ids, {}, inputs.rows(0).drop_nan, {.keep_ranking = true});
+  refuse_faults(ranked.faults, "cluster", "cluster");
+
+  kernels::SortedRows<std::uint64_t> sorted = ranked.ranking.sorted;
+  const auto items = executor.to_host({sorted.items, sorted.count, ids.device});
+  const auto units = executor.to_host({ranked.ranking.units.get(), sorted.count, ids.device});
+  sorted.items = static_cast<const std::uint64_t*>(items.view.data);
+  const auto* positions = static_cast<const std::uint64_t*>(units.view.data);
+
+  Census census{std::vector<std::uint64_t>(classes.size()), {}, {}};
+  std::uint64_t key = 0;
+  for (std::int64_t i = sorted.count - 1; i >= 0; --i) {
+    const RowClass row_class = classes[positions[i]];
+    if (row_class == RowClass::unused) continue;
+    if (census.ids.empty() || sorted.key(i) != key) {
+      key = sorted.key(i);
+      census.ids.push_back(id_of(number_of_key(key, sorted.encoding)));
+      census.classes.push_back(row_class);
+    }
+    if (stratified && row_class != census.classes.back()) {
+      throw InputError("cluster has an id with rows of both classes, one of them row " +
+                       std::to_string(positions[i]) + ", so the bootstrap cannot be stratified");
+    }
+    census.of_rows[positions[i]] = census.ids.size() - 1;
+  }
+  return census;
+}
+
+Resampling resolve(const Bootstrap& options, std::int64_t units) {
+  const bool poisson = options.resampling == Resampling::automatic
+                           ? !options.stratified && units >= poisson_from_units
+                           : options.resampling == Resampling::poisson;
+  if (!poisson && units >= std::int64_t{1} << 32) {
+    throw InputError("multinomial resampling takes fewer than 2^32 units; use Poisson resampling");
+  }
+  return poisson ? Resampling::poisson : Resampling::multinomial;
+}
+
+/// Numbers the negative units first; returns how many they are, or 0 if there is one stratum.
+std::uint64_t number_by_class(const std::vector<RowClass>& classes, bool stratified,
+                              std::vector<std::uint64_t>& numbers) {
+  const std::uint64_t negatives = stratified ? std::ranges::count(classes, RowClass::negative) : 0;
+  std::array<std::uint64_t, 2> next = {0, negatives};
+  numbers.clear();
+  for (const RowClass unit : classes) {
+    numbers.push_back(next[stratified && unit == RowClass::positive]++);
+  }
+  return negatives < classes.size() ? negatives : 0;
+}
+
+}  // namespace
+
+Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options) {
+  const std::int64_t rows = inputs.rows(0).count();
+  const std::int64_t used = evaluation.report.rows;
+  Units units;
+  if (!options.cluster || used == 0) {
+    units.resampling = resolve(options, used);
+    const bool by_position = units.resampling == Resampling::poisson || used == 0;
+    if (by_position || (used == rows && !options.stratified)) {
+      units.strata.units = rows;
+      return units;
+    }
+  }
+
+  kernels::Executor& executor = inputs.executor();
+  const kernels::Column placed = evaluation.classes();
+  const kernels::Column on_host = executor.to_host(placed.view);
+  const std::span classes(static_cast<const RowClass*>(on_host.view.data), rows);
+  Census census = options.cluster ? census_of_clusters(inputs, classes, options.stratified)
+                                  : census_of_rows(classes);
+  units.clusters = std::ssize(census.ids);
+  units.resampling = resolve(options, std::ssize(census.classes));
+  std::vector<std::uint64_t> numbers = std::move(census.ids);
+  if (units.resampling == Resampling::multinomial) {
+    units.strata = {census.classes.size(),
+                    number_by_class(census.classes, options.stratified, numbers)};
+  }
+
+  const auto of_rows = std::make_shared<std::vector<std::uint64_t>>(std::move(census.of_rows));
+  for (std::int64_t row = 0; row < rows; ++row) {
+    (*of_rows)[row] = classes[row] != RowClass::unused ? numbers[(*of_rows)[row]] : 0;
+  }
+  units.of_rows = executor.place(*of_rows);
+  if (!units.of_rows.owner) units.of_rows.owner = of_rows;
+  return units;
+}
+
+}  // namespace cumetrics::core

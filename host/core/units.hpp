@@ -1,0 +1,20 @@
+#pragma once
+
+#include "host/core/evaluation.hpp"
+
+namespace cumetrics::core {
+
+/// What a bootstrap draws: the rows or their clusters.
+struct Units {
+  /// Never `automatic`.
+  Resampling resampling = Resampling::multinomial;
+  kernels::Strata strata;
+  /// uint64 by row, in the backend's memory; without data where a row's unit is its position.
+  kernels::Column of_rows;
+  std::int64_t clusters = 0;
+};
+
+/// Every model has the same used rows and classes, so `evaluation` may be any of them.
+Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options);
+
+}  // namespace cumetrics::core
