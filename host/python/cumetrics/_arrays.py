@@ -1,0 +1,84 @@
+"""From what users pass to what the core reads in place: a NumPy array or a DLPack capsule."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import InputError
+
+_DLPACK_CUDA = (2, 13)
+_LEGACY_DEFAULT_STREAM = 1
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN, and pandas' NA, which refuses to be compared."""
+    return value is None or (value != value) is not False and (value != value) is not np.False_
+
+
+def is_tensor(values: object) -> bool:
+    """PyArrow has DLPack too, but not for nulls or booleans."""
+    return (
+        hasattr(values, "__dlpack__")
+        and not isinstance(values, np.ndarray)
+        and not hasattr(values, "null_count")
+    )
+
+
+def to_numpy(values: object, argument: str) -> NDArray[Any]:
+    """Numbers in a native dtype, with NaN where one is missing; anything else stays as it is."""
+    if hasattr(values, "mask") and isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        values = np.where(values.mask, np.array(None), values.data)
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"{argument} is not an array: {error}") from None
+    if array.dtype.kind in "US" and not isinstance(values, np.ndarray):
+        # NumPy would turn a NaN among text into "nan".
+        array = np.asarray(values, dtype=object)
+    if array.dtype == object:
+        return _numbers_if_possible(array, argument)
+    if array.dtype.name == "bfloat16":
+        return array.astype(np.float32)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _numbers_if_possible(array: NDArray[Any], argument: str) -> NDArray[Any]:
+    if not all(
+        isinstance(value, numbers.Number | np.bool_) or is_missing(value) for value in array.flat
+    ):
+        return array
+    values = [math.nan if is_missing(value) else value for value in array.flat]
+    converted = np.array(values)
+    if converted.dtype == object:
+        converted = converted.astype(np.float64)
+    if converted.dtype.kind == "f":
+        for row, (value, rounded) in enumerate(zip(values, converted.tolist(), strict=True)):
+            if isinstance(value, numbers.Integral) and int(value) != rounded:
+                raise InputError(
+                    f"{argument} mixes floats or missing values with {value} at row {row}, "
+                    "which a float64 cannot hold"
+                )
+    return converted.reshape(array.shape)
+
+
+def numeric(values: Any, argument: str) -> object:
+    """A numeric array for the core. NumPy arrays and tensors are not copied."""
+    if type(values) is np.ndarray and values.dtype.kind in "biuf" and values.dtype.isnative:
+        return values
+    if is_tensor(values):
+        if hasattr(values, "resolve_neg"):
+            values = values.detach().resolve_neg()
+        if values.__dlpack_device__()[0] in _DLPACK_CUDA:
+            # The producer makes the stream that the core uses wait for its own.
+            return values.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
+        return values.__dlpack__()
+    array = to_numpy(values, argument)
+    if array.dtype.kind in "biuf":
+        return array
+    for row, value in enumerate(array.flat):
+        if not isinstance(value, numbers.Real) and not is_missing(value):
+            raise InputError(f"{argument} must hold real numbers, but has {value!r} at row {row}")
+    raise InputError(f"{argument} must hold real numbers, but its dtype is {array.dtype}")

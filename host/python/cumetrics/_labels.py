@@ -1,0 +1,101 @@
+"""Labels and cluster ids, which may be text."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import is_missing, is_tensor, numeric, to_numpy
+from ._core import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Text labels or ids as integer `codes` into distinct `names`; a negative code is missing."""
+
+    codes: Any
+    names: Sequence[Any]
+
+
+def _factorize(array: NDArray[Any]) -> Coded:
+    flat = array.reshape(-1)
+    if array.dtype.kind in "US" and flat.size:
+        # Two comparisons settle the usual case far sooner than hashing every row.
+        differs = flat != flat[0]
+        other = flat[differs.argmax()]
+        if (differs <= (flat == other)).all():
+            names = [flat[0].item(), other.item()][: 1 + int(differs.any())]
+            return Coded(differs.view(np.int8).reshape(array.shape), names)
+    values = flat.tolist()
+    index = dict.fromkeys(values, -1)
+    names = [value for value in index if not is_missing(value)]
+    index.update(zip(names, range(len(names)), strict=True))
+    codes = np.fromiter(map(index.__getitem__, values), np.int64, len(values))
+    return Coded(codes.reshape(array.shape), names)
+
+
+def _code(values: Any, argument: str) -> object:
+    """A `Coded` for text, and otherwise an array for the core."""
+    if isinstance(values, Coded):
+        codes = np.asarray(values.codes)
+        if codes.size and (codes.dtype.kind not in "iu" or codes.max() >= len(values.names)):
+            raise InputError(f"{argument} has codes that are not positions in its names")
+        return Coded(codes, values.names)
+    if is_tensor(values) or type(values) is np.ndarray and values.dtype.kind in "biuf":
+        return numeric(values, argument)
+    if hasattr(values, "factorize") and values.dtype.kind == "O":
+        codes, names = values.factorize()
+        if any(isinstance(name, str) for name in names):
+            return Coded(codes, names.tolist())
+    array = to_numpy(values, argument)
+    return numeric(array, argument) if array.dtype.kind in "biufc" else _factorize(array)
+
+
+def _with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+    return np.where(codes < 0, np.nan, values) if codes.size and codes.min() < 0 else values
+
+
+def binary_labels(
+    y_true: object, positive: object, ignore: object
+) -> tuple[object, object, object, list[str]]:
+    """The labels, `positive` and `ignore` as the core takes them, and the names of any codes."""
+    labels = _code(y_true, "y_true")
+    if not isinstance(labels, Coded):
+        return labels, positive, ignore, []
+    names = list(labels.names)
+
+    def code_of(name: object) -> int | None:
+        if name is None:
+            return None
+        if name not in names:
+            names.append(name)
+        return names.index(name)
+
+    codes = _with_nan(labels.codes, labels.codes)
+    return codes, code_of(positive), code_of(ignore), [str(name) for name in names]
+
+
+def _hashed(names: Sequence[Any]) -> NDArray[np.int64]:
+    """Distinct numbers that a float64 holds, each settled by its own name but for a collision."""
+    digests = b"".join(
+        hashlib.blake2b(str(name).encode(errors="surrogatepass"), digest_size=8).digest()
+        for name in names
+    )
+    ids = np.frombuffer(digests, "<i8") >> 12
+    while True:
+        repeated = np.ones(len(ids), bool)
+        repeated[np.unique(ids, return_index=True)[1]] = False
+        if not repeated.any():
+            return ids
+        ids[repeated] += 1
+
+
+def cluster_ids(cluster: object) -> object:
+    """Text becomes a hash, so that a cluster's Poisson draws do not depend on the other ids."""
+    ids = _code(cluster, "cluster")
+    if not isinstance(ids, Coded):
+        return ids
+    return _with_nan(ids.codes, np.append(_hashed(ids.names), 0)[np.maximum(ids.codes, 0)])
