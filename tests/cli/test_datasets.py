@@ -1,5 +1,6 @@
 """Parquet, and several files end to end."""
 
+import mmap
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -10,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from cumetrics.cli.messages import UsageError
 from cumetrics.cli.reader import Column, Dataset, TextOptions
+from cumetrics.cli.reader.content import load
 
 Y = Column("--label", "y", numeric=False)
 S = Column("--score", "s", numeric=True)
@@ -117,3 +119,11 @@ def test_files_that_cannot_be_opened(tmp_path: Path) -> None:
         dataset(tmp_path / "absent")
     with pytest.raises(UsageError, match="Is a directory"):
         dataset(tmp_path)
+
+
+def test_arrow_holds_no_memory_of_the_interpreter(tmp_path: Path) -> None:
+    """If it did, one run in a hundred would abort on the way out."""
+    content = load(str(text(tmp_path / "f", "y,s\n")))
+    assert isinstance(content.data, mmap.mmap)
+    content.data.close()
+    assert content.buffer.to_pybytes() == b"y,s\n"

@@ -69,6 +69,7 @@ def test_parquet_labels(tmp_path: Path, labels: list[object], flags: str) -> Non
         ("case control case", "", ['"case", "control"', "--positive"]),
         ("1 2 1", "", ['"1", "2"', "--positive"]),
         ("a b a", "--positive c", ['--positive is "c"', '"a", "b"']),
+        ("a b", "--positive a --ignore a", ['--positive and --ignore are both "a"']),
         ("a a", "--positive c", ['--positive is "c"', '"a"']),
         ("2 1 0 1 0", "", ['line 2, column "y", value "2"', '"1", "0", "2"', "--ignore"]),
         ("1 0 NA 1", "", ['line 4, column "y", value "NA"', "--missing drop"]),

@@ -205,7 +205,6 @@ BROKEN = {
     "repeated column": ("y,s,s\n1,2,3\n", 'columns 2 and 3 are named "s"'),
     "names without a header": (ROWS, "no header, so give a position from 1 to 2"),
     "not UTF-8": (CLEAN.encode() + b"n\xe9,1\n", "line 6: byte 0xe9 is not UTF-8.*--encoding"),
-    "binary": (b"PK\x03\x04\x14\x00", "line 1: a NUL byte is not text"),
     "UTF-16": (CLEAN.encode("utf-16"), "line 1: byte 0xff is not UTF-8"),
 }
 

@@ -39,7 +39,7 @@ def describe_catalog(task: str | None, as_json: bool) -> str:
     metrics = [metric for metric in cm.catalog() if task in (None, metric.task)]
     if as_json:
         return to_json([{field: getattr(m, field) for field in _FIELDS} for m in metrics])
-    indent = max(len(metric.example or metric.name) for metric in metrics) + 4
+    indent = max(len(metric.name) for metric in metrics) + 4
     width = max(shutil.get_terminal_size((100, 0)).columns, indent + 30)
     lines = []
     for (kind, family), members in groupby(metrics, lambda metric: (metric.task, metric.family)):
@@ -47,11 +47,11 @@ def describe_catalog(task: str | None, as_json: bool) -> str:
         for metric in members:
             notes = [
                 metric.definition,
-                metric.parameter and f"After @: {metric.parameter}",
+                metric.parameter and f"Parameter, as in {metric.example} ({metric.parameter})",
                 f"Also: {', '.join(metric.aliases)}" if metric.aliases else "",
                 metric.no_interval and f"No bootstrap interval: {metric.no_interval}",
             ]
-            name = f"{'*' if metric.in_default_set else ' '} {metric.example or metric.name}"
+            name = f"{'*' if metric.in_default_set else ' '} {metric.name}"
             lines += textwrap.wrap(
                 " ".join(f"{note.rstrip('.')}." for note in notes if note),
                 width,

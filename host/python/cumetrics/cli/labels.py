@@ -52,6 +52,8 @@ def read_labels(
     positive, ignore = (
         flag if flag is None else spell(flag.strip()) for flag in (positive, ignore)
     )
+    if positive is not None and positive == ignore:
+        raise UsageError(f"--positive and --ignore are both {quoted(positive)}")
     classes = [name for name in truth.names if name != ignore]
     if len(classes) > 2:
         raise UsageError(_too_many_labels(data, column, truth, ignore))

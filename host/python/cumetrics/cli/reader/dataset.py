@@ -1,7 +1,5 @@
 """Chosen columns of several files, end to end."""
 
-import mmap
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +9,8 @@ from numpy.typing import NDArray
 
 from ..messages import UsageError
 from .arrays import Categories, has_wide_values, is_number, to_categories, to_numpy
-from .source import Bytes, Column, Source, TextOptions
+from .content import load
+from .source import Column, Source, TextOptions
 
 
 class Dataset:
@@ -66,21 +65,11 @@ def limit_threads(threads: int) -> None:
 
 
 def _open(path: str, columns: Sequence[Column], options: TextOptions) -> Source:
-    data = _load(path)
-    if data[:4] == b"PAR1" and b"\0" in data[:4096]:
+    content = load(path)
+    if content.data[:4] == b"PAR1" and b"\0" in content.data[:4096]:
         from .parquet import ParquetFile
 
-        return ParquetFile(path, data, columns, options)
+        return ParquetFile(path, content, columns, options)
     from .delimited import DelimitedFile
 
-    return DelimitedFile(path, data, columns, options)
-
-
-def _load(path: str) -> Bytes:
-    try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size == 0 or not file.seekable():
-                return file.read()
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    return DelimitedFile(path, content, columns, options)

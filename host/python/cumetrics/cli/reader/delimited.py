@@ -16,10 +16,11 @@ import pyarrow.csv
 
 from ..messages import UsageError, quoted, say
 from .arrays import has_wide_values, to_numpy
+from .content import Content, in_memory
 from .layout import find_layout
 from .notation import MISSING, proven_marks
 from .records import SPACES, Record, check_quotes, records
-from .source import Bytes, Column, TextOptions, find_column
+from .source import Column, TextOptions, find_column
 
 _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|mean|average)\s*:?", re.I)
 _PADDING = re.compile(rb"^ | [ \r\n]", re.M)
@@ -30,14 +31,15 @@ _CATEGORY = pa.dictionary(pa.int32(), pa.string())
 
 class DelimitedFile:
     def __init__(
-        self, path: str, data: Bytes, columns: Sequence[Column], options: TextOptions
+        self, path: str, content: Content, columns: Sequence[Column], options: TextOptions
     ) -> None:
         if options.encoding:
             try:
-                data = str(data, options.encoding).encode()
+                content = in_memory(str(content.data, options.encoding).encode())
             except UnicodeError as error:
                 raise UsageError(f"{path}: {error}; check --encoding") from None
-        self._path, self._data, self._decimal = path, data, options.decimal
+        self._path, self._buffer, self._decimal = path, content.buffer, options.decimal
+        self._data = data = content.data
         self._layout = layout = find_layout(path, data, columns, options)
         if all(c.name is None for c in columns) and (layout.delimiter, layout.width) == (",", 2):
             raise UsageError(
@@ -80,10 +82,10 @@ class DelimitedFile:
         if layout.delimiter == SPACES and (
             _PADDING.search(data, start, start + _PEEK_BYTES) or data.find(b"\t", start) >= 0
         ):
-            return None if self._quoted else pa.py_buffer(_single_spaced(data[start:end]))
+            return None if self._quoted else in_memory(_single_spaced(data[start:end])).buffer
         if self._quoted and data.find(f'{layout.delimiter} "'.encode(), start) >= 0:
             return None
-        return pa.py_buffer(data)[start : min(end + 1, len(data))]
+        return self._buffer[start : min(end + 1, len(data))]
 
     def _read_typed(self, body: pa.Buffer) -> dict[Column, pa.ChunkedArray] | None:
         types = {i: pa.float64() if c.numeric else _CATEGORY for c, i in self._index.items()}
@@ -169,7 +171,7 @@ class DelimitedFile:
             for index in chosen:
                 row[index] = cells[index] if index < len(cells) else ""
             writer.writerow(row)
-        return pa.py_buffer(tidy.getvalue().encode())
+        return in_memory(tidy.getvalue().encode()).buffer
 
     def _check_last_row(self, rows: int) -> None:
         """Refuses a totals row, which would pass for data if its title is in an unused column."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..messages import UsageError, quoted
+from .content import Bytes
 from .notation import is_missing, looks_numeric
 from .records import SPACES, Record, check_quotes, records
-from .source import Bytes, Column, TextOptions, folded, position
+from .source import Column, TextOptions, folded, position
 
 _SAMPLE_ROWS = 200
 #: Tabs and semicolons come first, because commas and spaces also occur inside their cells.

@@ -8,16 +8,17 @@ import pyarrow.parquet as pq
 
 from ..messages import UsageError, quoted
 from .arrays import has_wide_values, is_number, to_numpy
-from .source import Bytes, Column, TextOptions, find_column
+from .content import Content
+from .source import Column, TextOptions, find_column
 
 
 class ParquetFile:
     def __init__(
-        self, path: str, data: Bytes, columns: Sequence[Column], options: TextOptions
+        self, path: str, content: Content, columns: Sequence[Column], options: TextOptions
     ) -> None:
-        self._path, self._data, self._decimal = path, data, options.decimal
+        self._path, self._buffer, self._decimal = path, content.buffer, options.decimal
         with self._refusing_damage():
-            self._file = pq.ParquetFile(pa.BufferReader(data))
+            self._file = pq.ParquetFile(pa.BufferReader(self._buffer))
             names = self._file.schema_arrow.names
         self._name = {c: names[find_column(path, c, names, len(names))] for c in columns}
         for name in self._name.values():
@@ -32,7 +33,7 @@ class ParquetFile:
             self._check_type(column, schema.field(name).type)
         labels = [name for column, name in self._name.items() if not column.numeric]
         with self._refusing_damage():
-            file = pq.ParquetFile(pa.BufferReader(self._data), read_dictionary=labels)
+            file = pq.ParquetFile(pa.BufferReader(self._buffer), read_dictionary=labels)
             table = file.read(list(set(self._name.values())))
         columns = {column: table[name] for column, name in self._name.items()}
 

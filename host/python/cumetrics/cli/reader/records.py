@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..messages import UsageError, quoted
-from .source import Bytes
+from .content import Bytes
 
 #: The delimiter that stands for any run of spaces and tabs.
 SPACES = " "
@@ -49,21 +49,19 @@ def records(
                     "UTF-8 text; save the file as UTF-8 CSV or Parquet, or name its encoding, "
                     "as in --encoding cp1252 or --encoding utf-16"
                 ) from None
-            if "\0" in text:
-                raise UsageError(
-                    f"{path}, line {line + len(pending)}: a NUL byte is not text; save the file as "
-                    "UTF-8 CSV or Parquet"
-                )
             end = match.end()
             pending.append(text)
             yield text.replace("\t", " ").strip() + "\n" if delimiter == SPACES else text
 
-    for raw in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
-        cells = [cell.strip() for cell in raw]
-        # A line of just "" is how a missing value is written in a file of one column.
-        if any(cells) or pending[0].strip() == '""':
-            yield Record(line, offset, cells, pending)
-        line, offset, pending = line + len(pending), end, []
+    try:
+        for raw in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+            cells = [cell.strip() for cell in raw]
+            # A line of just "" is how a missing value is written in a file of one column.
+            if any(cells) or pending[0].strip() == '""':
+                yield Record(line, offset, cells, pending)
+            line, offset, pending = line + len(pending), end, []
+    except csv.Error as error:
+        raise UsageError(f"{path}, line {line}: {error}") from None
 
 
 def check_quotes(path: str, record: Record, delimiter: str, numeric: Sequence[int] = ()) -> None:

@@ -1,6 +1,5 @@
 """What is asked of a file, and what every file format provides."""
 
-import mmap
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +8,6 @@ from typing import Protocol
 import pyarrow as pa
 
 from ..messages import UsageError, listed, quoted
-
-Bytes = bytes | mmap.mmap
 
 
 @dataclass(frozen=True)
