@@ -19,7 +19,7 @@ using reference::Value;
 using Positions = std::vector<std::size_t>;
 using Evaluate = std::function<std::vector<Value>(const Positions&)>;
 
-constexpr std::size_t poisson_from_units = 100'000;
+constexpr std::int64_t poisson_from_units = 100'000;
 
 Real weight_at(const Sample& sample, std::size_t row) {
   return sample.weights.values.empty() ? 1 : sample.weights.at(row);
@@ -122,7 +122,7 @@ reference::Scheme scheme_of(const Bootstrap& bootstrap,
     std::vector<std::int64_t> units(rows.size());
     std::ranges::transform(rows, units.begin(), &reference::Member::unit);
     std::ranges::sort(units);
-    poisson = units.size() - std::ranges::unique(units).size() >= poisson_from_units;
+    poisson = std::unique(units.begin(), units.end()) - units.begin() >= poisson_from_units;
   }
   return poisson ? reference::Scheme::poisson : reference::Scheme::multinomial;
 }
