@@ -14,7 +14,8 @@ target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_
 target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)
 
 set(cuda_sources
-  cuda/binary.cu cuda/bootstrap.cu cuda/columns.cu cuda/ranking.cu cuda/regression.cu cuda/sort.cu)
+  cuda/binary.cu cuda/bootstrap_curve.cu cuda/bootstrap_sums.cu cuda/columns.cu cuda/ranking.cu
+  cuda/regression.cu cuda/sort.cu)
 add_library(cumetrics_cuda STATIC)
 target_link_libraries(cumetrics_cuda PRIVATE cumetrics_kernels)
 if(NOT CUMETRICS_WITH_CUDA)

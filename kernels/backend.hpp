@@ -165,7 +165,7 @@ class Executor {
 std::unique_ptr<Executor> make_cpu_executor(int threads, const Tuning& tuning);
 void describe_cpu(SystemInfo& info);
 
-/// On `device`, or on the current one for `host`. Throws `BackendError` if it is unusable.
+/// Throws `BackendError` if the device is unusable.
 std::unique_ptr<Executor> make_cuda_executor(int device, CUstream_st* stream, const Tuning& tuning);
 /// The ordinal of the calling thread's device. Throws `BackendError` if there is none.
 int current_cuda_device();

@@ -68,7 +68,11 @@ BinaryEvaluation::BinaryEvaluation(const Inputs& inputs, std::size_t model,
   const kernels::BinaryTally& tally = statistics_.tally;
   inputs.check(model, statistics_.faults, kernels::total(tally.confusion));
   check_labels(executor_, rows_, rule_, tally, options);
-  statistics_.measures.resize(plan.measures.size());
+  if (tally.rows.used == 0) {
+    statistics_.measures.resize(plan.measures.size());
+    statistics_.curve = {wanted_curve(options.curves), 1, kernels::allocate_result};
+    statistics_.curve.arrays().write_origin({});
+  }
 
   report = start_report(Task::binary, executor_, rows_, tally.rows);
   positive_rows = tally.positive_rows;
@@ -126,7 +130,7 @@ void BinaryEvaluation::add_curves(const std::vector<std::string>& names) {
   const kernels::CurveBuffers& buffers = statistics_.curve;
   for (const std::string& name : names) {
     // Precision is undefined at the origin.
-    const std::int64_t first = name == "pr" && buffers.length > 0 ? 1 : 0;
+    const std::int64_t first = name == "pr" ? 1 : 0;
     const auto series = [&](const kernels::Buffer<double>& array) {
       return Series({array.get() + first, array.get() + buffers.length}, array);
     };

@@ -42,8 +42,11 @@ class Resampler {
                                 static_cast<double>(all_ * std::ssize(results)));
       }
     }
-    for (Replicates& model : results) {
-      for (std::vector<double>& series : model) series.resize(count, undefined);
+    // This trims the last batch. Without rows, every resample is the input itself.
+    for (std::size_t model = 0; model < results.size(); ++model) {
+      for (std::size_t i = 0; i < results[model].size(); ++i) {
+        results[model][i].resize(count, evaluations_[model]->values[i]);
+      }
     }
     return results;
   }

@@ -8,8 +8,6 @@
 namespace cumetrics::kernels::cpu {
 namespace {
 
-constexpr int dtypes = static_cast<int>(DType::float64) + 1;
-
 template <DType Type>
 using Bits =
     std::conditional_t<size_of(Type) <= 2,
@@ -43,7 +41,7 @@ Elements<T> contiguous(const ArrayView& view, std::int64_t begin, int count, Til
 template <class Word>
 Range<std::uint64_t> load_keys(const ArrayView& view, std::int64_t begin, int count, Word* keys) {
   Range<Word> range;
-  with_constant<dtypes>(view.dtype, [&]<class Type>(Type) {
+  with_constant<dtype_count>(view.dtype, [&]<class Type>(Type) {
     if constexpr (size_of(Type::value) <= sizeof(Word)) {
       TileArray<Bits<Type::value>> spare;
       const auto elements = contiguous(view, begin, count, spare);
@@ -65,7 +63,7 @@ Range<std::uint64_t> load_keys(const ArrayView& view, std::int64_t begin, int co
 
 void load_values(const ArrayView& view, std::int64_t begin, int count, double* values,
                  double* residues) {
-  with_constant<dtypes>(view.dtype, [&]<class Type>(Type) {
+  with_constant<dtype_count>(view.dtype, [&]<class Type>(Type) {
     TileArray<Bits<Type::value>> spare;
     const auto elements = contiguous(view, begin, count, spare);
     tabulate(values, count, [=](int i) { return decode(elements[i], Type::value).value; });
@@ -93,7 +91,7 @@ Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count,
 
 template <class Word>
 void decode_keys(DType dtype, const Word* keys, int count, double* values) {
-  with_constant<dtypes>(dtype, [&]<class Type>(Type) {
+  with_constant<dtype_count>(dtype, [&]<class Type>(Type) {
     if constexpr (size_of(Type::value) <= sizeof(Word)) {
       tabulate(values, count, [=](int i) {
         constexpr Encoding encoding = encoding_of(Type::value);

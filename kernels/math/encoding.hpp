@@ -6,6 +6,8 @@
 
 namespace cumetrics::kernels {
 
+inline constexpr int dtype_count = static_cast<int>(DType::float64) + 1;
+
 /// How a dtype's bits map to sort keys. Keys rise as values fall, so that an ascending sort puts
 /// the highest score first. Equal values share a key, -0.0 with 0.0 too, and a key is no wider
 /// than its dtype.

@@ -68,9 +68,10 @@ struct SortedRows {
   CUMETRICS_HOST_DEVICE bool closes(std::int64_t row) const {
     return row + 1 == count || row + 1 == split || differ(items[row], items[row + 1]);
   }
-  CUMETRICS_HOST_DEVICE Counts counts(std::int64_t row) const {
+  CUMETRICS_HOST_DEVICE Counts counts(std::int64_t row) const { return counts(row, positive(row)); }
+  CUMETRICS_HOST_DEVICE Counts counts(std::int64_t row, bool is_positive) const {
     const double weight = weights != nullptr ? weights[row] * scale : 1;
-    const double tp = static_cast<double>(positive(row)) * weight;
+    const double tp = static_cast<double>(is_positive) * weight;
     return {tp, weight - tp};
   }
   CUMETRICS_HOST_DEVICE std::int64_t tiles() const { return divide_up(count, curve_tile); }

@@ -65,6 +65,8 @@ def translate(statement: str) -> str:
         return f"{PTX}::load(ptr, retval)"
     if re.search(r'("|  )st\.', statement):
         return f"{PTX}::store(ptr, val)"
+    if '"exit;"' in statement:
+        return f"{EMULATOR}::exit_thread()"
     if "vote.ballot" in statement:
         return f"{operands[0]} = {PTX}::agreeing_lanes({operands[1]} & {operands[2]})"
     for instruction, function in (

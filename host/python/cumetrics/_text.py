@@ -26,7 +26,9 @@ def _number(value: float) -> str:
         return "undefined"
     if isinstance(value, int) or (1 < abs(value) < 1e15 and value.is_integer()):
         return f"{value:,.0f}"
-    return f"{value:,.4f}" if value == 0 or 1e-3 <= abs(value) < 1e9 else f"{value:.4e}"
+    if value == 0 or 1e-3 <= abs(value) < 1e9:
+        return f"{value:,.4f}"
+    return f"{value:.6f}" if 1e-5 <= abs(value) < 1 else f"{value:.4e}"
 
 
 def _table(rows: list[list[str]], alignment: str) -> list[str]:

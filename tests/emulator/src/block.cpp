@@ -26,6 +26,8 @@ struct Barrier {
   int phase = 0;
 };
 
+struct ThreadExit {};
+
 Barrier barrier;
 int live_threads = 0;
 char block_start_tag;
@@ -44,7 +46,11 @@ void open_barrier_if_complete() {
 
 void run_thread() {
   sanitizer::acquire(&block_start_tag);
-  kernel(kernel_arguments);
+  try {
+    kernel(kernel_arguments);
+  } catch (const ThreadExit&) {
+    // Unwinding, unlike a jump, leaves the sanitizers' records of the stack right.
+  }
   // A thread that has returned counts as having reached every later barrier.
   sanitizer::release(&barrier.tags[barrier.phase]);
   sanitizer::release(&block_end_tag);
@@ -68,6 +74,8 @@ void run_block(void (*invoke)(const void*), const void* arguments) {
   run_threads(live_threads, run_thread);
   sanitizer::acquire(&block_end_tag);
 }
+
+void exit_thread() { throw ThreadExit(); }
 
 int block_barrier(bool vote, const char* file, int line) {
   if (barrier.waiting != 0 && !is_barrier_site(file, line)) {

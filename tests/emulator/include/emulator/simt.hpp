@@ -18,6 +18,9 @@ namespace cumetrics::emulator {
 /// Reports a misuse of CUDA, with a stack trace, and ends the process.
 [[noreturn]] void fail(std::string_view reason);
 
+/// Ends the calling thread as if its kernel had returned.
+[[noreturn]] void exit_thread();
+
 int lane();
 
 /// Waits for every thread of the block that has not returned, all of which must come from the same

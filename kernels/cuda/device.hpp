@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <span>
+#include <vector>
+
+#include "kernels/backend.hpp"
+
+namespace cumetrics::kernels::gpu {
+
+/// Throws `BackendError` unless `status` is success.
+void check(cudaError_t status, const char* action);
+
+/// Makes a device current, and puts the caller's back afterwards.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int ordinal);
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int previous_ = 0;
+};
+
+/// The stream and the scratch memory that every CUDA operation works with.
+class Device {
+ public:
+  Device(int device, cudaStream_t queue, const Tuning& sizes);
+
+  /// Blocks for a grid-stride pass over `tiles` of work; at least one.
+  [[nodiscard]] unsigned blocks_for(std::int64_t tiles) const;
+
+  template <class T>
+  Buffer<T> zeroed(std::int64_t count) {
+    Buffer<T> buffer = pool.take<T>(count);
+    check(cudaMemsetAsync(buffer.get(), 0, count * sizeof(T), stream), "clearing memory");
+    return buffer;
+  }
+
+  /// For small arrays. The runtime has read `values` by the time this returns.
+  template <class T>
+  Buffer<T> upload(std::span<const T> values) {
+    Buffer<T> buffer = pool.take<T>(std::ssize(values));
+    copy(buffer.get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice);
+    return buffer;
+  }
+
+  /// `values` is filled by the next `synchronize`.
+  template <class T>
+  void download(std::span<T> values, const T* source) {
+    copy(values.data(), source, values.size_bytes(), cudaMemcpyDeviceToHost);
+  }
+
+  /// Waits for the stream.
+  template <class T>
+  std::vector<T> fetch(const Buffer<T>& source, std::int64_t count) {
+    std::vector<T> values(count);
+    download(std::span(values), source.get());
+    synchronize();
+    return values;
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const;
+  void synchronize() const;
+
+  const int ordinal;
+  cudaStream_t stream;
+  const Tuning& tuning;
+  Pool pool;
+
+ private:
+  int multiprocessors_ = 0;
+};
+
+}  // namespace cumetrics::kernels::gpu
