@@ -1,0 +1,27 @@
+"""The comparison's cases by name. Each yields rows, and its docstring is its line of help."""
+
+from collections.abc import Callable, Iterator
+
+from harness.scale import Scale
+from harness.table import Row
+
+from . import bootstrap, command_line, confusion, cuda, memory, ranking, regression
+
+CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
+    "auc": ranking.auc,
+    "ranking": ranking.five_metrics,
+    "roc": ranking.roc,
+    "small-auc": ranking.small_auc,
+    "f1": confusion.f1,
+    "small-f1": confusion.small_f1,
+    "regression": regression.errors,
+    "bootstrap": bootstrap.auc,
+    "bootstrap-costs": bootstrap.costs,
+    "small-bootstrap": bootstrap.small_auc,
+    "auc-memory": memory.auc,
+    "bootstrap-memory": memory.bootstrap,
+    "command-line": command_line.auc,
+    "cuda": cuda.metrics,
+    "cuda-bootstrap": cuda.bootstrap,
+    "cuda-memory": cuda.memory,
+}

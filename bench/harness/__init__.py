@@ -1,0 +1,1 @@
+"""How the comparison measures and reports."""
