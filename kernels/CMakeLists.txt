@@ -12,6 +12,11 @@ add_library(cumetrics_cpu STATIC
 target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
 # The vectoriser turns a choice between two values into a blend only if neither can trap.
 target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)
+# Without this GCC copies Highway 1.0's tables to the stack for every vector that it compresses.
+target_compile_options(cumetrics_cpu PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
+# The code keeps vectors in arrays, which those of unknown width do not allow.
+target_compile_definitions(cumetrics_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 set(cuda_sources
   cuda/binary.cu cuda/bootstrap_curve.cu cuda/bootstrap_sums.cu cuda/columns.cu cuda/ranking.cu

@@ -62,7 +62,7 @@ class Resampler {
     const Plan& plan = evaluations_[0]->plan;
     // A row costs about as much as this many Poisson draws.
     const std::int64_t effort = rows.truth.columns * (1 + std::ssize(plan.terms) / 16) *
-                                (draws.kind == Draws::Kind::multinomial ? 4 : 1);
+                                (draws.kind == Draws::Kind::multinomial ? 16 : 1);
     const std::int64_t budget = engine_.tuning.batch_draws * (on_gpu ? 16 : 1) / effort;
     return whole_blocks(std::clamp<std::int64_t>(budget / rows.count(), 1, 4096));
   }

@@ -14,20 +14,25 @@ namespace {
 
 constexpr int lanes = replicate_block;
 /// A segment's draws fit in the L1 cache.
-constexpr int segment_rows = 1024;
+constexpr int segment_rows = 512;
 
-/// Counts for each replicate of a block.
+/// Counts for each replicate of a block. Without weights a segment's counts fit 16 bits, unless its
+/// draws average 32: the chance of even one such draw is below 1e-35.
+template <class Count>
 struct LaneCounts {
-  alignas(64) double tp[lanes] = {};
-  alignas(64) double fp[lanes] = {};
+  alignas(64) Count tp[lanes] = {};
+  alignas(64) Count fp[lanes] = {};
 
-  Counts operator[](int lane) const { return {tp[lane], fp[lane]}; }
+  Counts operator[](int lane) const {
+    return {static_cast<double>(tp[lane]), static_cast<double>(fp[lane])};
+  }
   void set(int lane, Counts counts) {
     tp[lane] = counts.tp;
     fp[lane] = counts.fp;
   }
 };
 
+template <class Count>
 class Segment {
  public:
   Segment(const Ranking& ranking, const Draws& draws, std::int64_t segment, std::int64_t block)
@@ -35,7 +40,7 @@ class Segment {
         begin_(segment * segment_rows),
         count_(static_cast<int>(smaller<std::int64_t>(segment_rows, sorted_.count - begin_))) {
     constexpr int octets = lanes / 8;
-    constexpr int piece = 256;
+    constexpr int piece = 128;
     alignas(64) std::uint64_t words[octets][piece];
     for (int first = 0; first < count_; first += piece) {
       const int count = smaller(piece, count_ - first);
@@ -43,10 +48,12 @@ class Segment {
         fill_words(draws, &ranking.units[begin_ + first], count, block * octets + octet,
                    words[octet]);
       }
-      vectorized([count, in = +words, out = words_ + first] {
+      vectorized([count, in = +words, out = &draws_[first * lanes]] {
+        alignas(64) std::uint64_t by_row[piece][octets];
         for (int i = 0; i < count; ++i) {
-          for (int octet = 0; octet < octets; ++octet) out[i][octet] = in[octet][i];
+          for (int octet = 0; octet < octets; ++octet) by_row[i][octet] = in[octet][i];
         }
+        std::copy_n(reinterpret_cast<const std::uint8_t*>(by_row), count * lanes, out);
       });
     }
   }
@@ -56,21 +63,24 @@ class Segment {
       int head = 0;
       while (head < count_ && !sorted_.closes(begin_ + head++)) {
       }
-      LaneCounts counts;
+      LaneCounts<Count> counts;
       std::int64_t points = 0;
       walk(0, head, counts, [&](int) { ++points; });
-      const LaneCounts first = counts;
-      LaneCounts last = counts;
-      alignas(64) double area[lanes] = {};
+      const LaneCounts<Count> first = counts;
+      LaneCounts<Count> last = counts;
+      alignas(64) decltype(Count{} * Count{}) area[lanes] = {};
       walk(head, count_, counts, [&](int) {
         ++points;
         for (int lane = 0; lane < lanes; ++lane) {
-          area[lane] += evaluate(Measure::Kind::discordant_area, 0, {last[lane], counts[lane]}, {});
-          last.set(lane, counts[lane]);
+          area[lane] += discordant_area<Count>(counts.tp[lane] - last.tp[lane], last.fp[lane],
+                                               counts.fp[lane]);
+          last.tp[lane] = counts.tp[lane];
+          last.fp[lane] = counts.fp[lane];
         }
       });
       for (int lane = 0; lane < lanes; ++lane) {
-        walks[lane] = {{counts[lane], last[lane], points}, first[lane], area[lane]};
+        walks[lane] = {
+            {counts[lane], last[lane], points}, first[lane], static_cast<double>(area[lane])};
       }
     });
   }
@@ -81,9 +91,9 @@ class Segment {
                    double* values) const {
     vectorized([=, this] {
       constexpr Measure measure{Kind};
-      LaneCounts start;
-      LaneCounts last;
-      LaneCounts all;
+      LaneCounts<double> start;
+      LaneCounts<double> last;
+      LaneCounts<double> all;
       alignas(64) double own[lanes];
       for (int lane = 0; lane < lanes; ++lane) {
         start.set(lane, origins[lane].start);
@@ -92,8 +102,10 @@ class Segment {
         own[lane] = measure.identity();
       }
       const double tolerance = frames[0].tolerance;
-      LaneCounts counts;
+      LaneCounts<Count> counts;
       walk(0, count_, counts, [&](int row) {
+        // Only positives add to this area, and they come last in a tie.
+        if (Kind == Measure::Kind::precision_area && !sorted_.positive(begin_ + row)) return;
         const double score = measure.reads_scores() ? sorted_.score(begin_ + row) : 0;
         for (int lane = 0; lane < lanes; ++lane) {
           const Step step{last[lane], start[lane] + counts[lane], score};
@@ -109,12 +121,19 @@ class Segment {
 
  private:
   template <class OnPoint>
-  void walk(int from, int to, LaneCounts& counts, OnPoint on_point) const {
+  void walk(int from, int to, LaneCounts<Count>& counts, OnPoint on_point) const {
     for (int row = from; row < to; ++row) {
-      const Counts weight = sorted_.counts(begin_ + row);
-      const auto* draws = reinterpret_cast<const std::uint8_t*>(words_[row]);
-      for (int lane = 0; lane < lanes; ++lane) {
-        counts.set(lane, counts[lane] + weight * draws[lane]);
+      const std::int16_t* draws = &draws_[row * lanes];
+      if constexpr (std::is_integral_v<Count>) {
+        const auto positive = static_cast<Count>(-static_cast<int>(sorted_.positive(begin_ + row)));
+        for (int lane = 0; lane < lanes; ++lane) {
+          counts.tp[lane] += draws[lane] & positive;
+          counts.fp[lane] += draws[lane] & ~positive;
+        }
+      } else {
+        const Counts weight = sorted_.counts(begin_ + row);
+        for (int lane = 0; lane < lanes; ++lane)
+          counts.set(lane, counts[lane] + weight * draws[lane]);
       }
       if (sorted_.closes(begin_ + row)) on_point(row);
     }
@@ -123,9 +142,11 @@ class Segment {
   SortedRows<std::uint64_t> sorted_;
   std::int64_t begin_;
   int count_;
-  alignas(64) std::uint64_t words_[segment_rows][lanes / 8];
+  /// The narrowest type in a loop sets its vector width, and bytes would fill half a vector.
+  alignas(64) std::int16_t draws_[segment_rows * lanes];
 };
 
+template <class Count>
 class CurveResampler {
  public:
   CurveResampler(Workers& workers, const Ranking& ranking, const Draws& draws)
@@ -138,7 +159,7 @@ class CurveResampler {
         areas_(draws.count) {
     const auto walks = workers.pool.take<SegmentWalk>(segments_ * draws.count);
     for_each_segment([&](std::int64_t, std::int64_t segment, std::int64_t block) {
-      Segment(ranking, draws, segment, block).first_walk(&walks[slot(segment, block)]);
+      Segment<Count>(ranking, draws, segment, block).first_walk(&walks[slot(segment, block)]);
     });
     workers.for_each(draws.count / lanes, [&](std::int64_t block) {
       JoinedWalk joined[lanes];
@@ -197,7 +218,7 @@ class CurveResampler {
     for_each_segment([&](std::int64_t chunk, std::int64_t index, std::int64_t block) {
       const SegmentOrigin* origins = &origins_[slot(index, block)];
       const CurveFrame* frames = &frames_[block * lanes];
-      std::optional<Segment> segment;
+      std::optional<Segment<Count>> segment;
       for (std::size_t m = 0; m < measures.size(); ++m) {
         bool matters = false;
         for (int lane = 0; lane < lanes && !matters; ++lane) {
@@ -207,7 +228,7 @@ class CurveResampler {
         if (!segment) segment.emplace(ranking_, draws_, index, block);
         double* own = &values[(chunk * measures.size() + m) * draws_.count + block * lanes];
         with_constant<measure_kinds>(measures[m].kind, [&]<class Kind>(Kind) {
-          segment->second_walk<Kind::value>(measures[m].parameter, origins, frames, own);
+          segment->template second_walk<Kind::value>(measures[m].parameter, origins, frames, own);
         });
       }
     });
@@ -227,7 +248,8 @@ class CurveResampler {
 
 ReplicateCurves resample_curve(Workers& workers, const Ranking& ranking,
                                std::span<const Measure> measures, const Draws& draws) {
-  return CurveResampler(workers, ranking, draws).evaluate(measures);
+  return ranking.weights ? CurveResampler<double>(workers, ranking, draws).evaluate(measures)
+                         : CurveResampler<std::int16_t>(workers, ranking, draws).evaluate(measures);
 }
 
 }  // namespace cumetrics::kernels::cpu

@@ -24,30 +24,44 @@ HWY_INLINE Words multiply(Words a, Words b) {
   return hn::MulEven(hn::BitCast(halves, a), hn::BitCast(halves, b));
 }
 
-/// `philox` with a counter in each lane. Only the low half of each x is meaningful: the multiply
-/// ignores the rest, which saves masking it.
-HWY_INLINE void philox(std::uint64_t key, Words index, std::uint32_t sequence, std::uint32_t stream,
-                       Words& first, Words& second) {
+/// A round waits on a multiply, so it takes this many independent vectors to fill the processor.
+constexpr int interleaved = 4;
+constexpr int lanes = hn::MaxLanes(Wide());
+
+/// `philox` with a counter in each lane: `index(v)` gives vector v's, and `use(v, first, second)`
+/// gets its words. Only the low half of each x is meaningful: the multiply ignores the rest.
+template <class Index, class Use>
+HWY_INLINE void philox(std::uint64_t key, std::uint32_t sequence, std::uint32_t stream, Index index,
+                       Use use) {
   const Wide d;
-  std::uint64_t key0 = key;
-  std::uint64_t key1 = key >> 32;
-  Words x0 = index;
-  Words x1 = hn::ShiftRight<32>(index);
-  Words x2 = hn::Set(d, sequence);
-  Words x3 = hn::Set(d, stream);
-#pragma GCC unroll 10
-  for (int round = 0; round < Philox::rounds; ++round) {
-    const Words product0 = multiply(x0, hn::Set(d, Philox::multiplier0));
-    const Words product1 = multiply(x2, hn::Set(d, Philox::multiplier1));
-    x0 = hn::Xor3(hn::ShiftRight<32>(product1), x1, hn::Set(d, key0));
-    x1 = product1;
-    x2 = hn::Xor3(hn::ShiftRight<32>(product0), x3, hn::Set(d, key1));
-    x3 = product0;
-    key0 += Philox::key_step0;
-    key1 += Philox::key_step1;
+  Words x[interleaved][4];
+#pragma GCC unroll interleaved
+  for (int v = 0; v < interleaved; ++v) {
+    x[v][0] = index(v);
+    x[v][1] = hn::ShiftRight<32>(x[v][0]);
+    x[v][2] = hn::Set(d, sequence);
+    x[v][3] = hn::Set(d, stream);
   }
-  first = hn::OrAnd(hn::ShiftLeft<32>(x1), x0, hn::Set(d, 0xffffffff));
-  second = hn::OrAnd(hn::ShiftLeft<32>(x3), x2, hn::Set(d, 0xffffffff));
+#pragma GCC unroll 10
+  for (std::uint64_t round = 0; round < Philox::rounds; ++round) {
+    const Words key0 = hn::Set(d, key + round * Philox::key_step0);
+    const Words key1 = hn::Set(d, (key >> 32) + round * Philox::key_step1);
+#pragma GCC unroll interleaved
+    for (auto& [x0, x1, x2, x3] : x) {
+      const Words product0 = multiply(x0, hn::Set(d, Philox::multiplier0));
+      const Words product1 = multiply(x2, hn::Set(d, Philox::multiplier1));
+      x0 = hn::Xor3(hn::ShiftRight<32>(product1), x1, key0);
+      x1 = product1;
+      x2 = hn::Xor3(hn::ShiftRight<32>(product0), x3, key1);
+      x3 = product0;
+    }
+  }
+  const Words low = hn::Set(d, 0xffffffff);
+#pragma GCC unroll interleaved
+  for (int v = 0; v < interleaved; ++v) {
+    use(v, hn::OrAnd(hn::ShiftLeft<32>(x[v][1]), x[v][0], low),
+        hn::OrAnd(hn::ShiftLeft<32>(x[v][3]), x[v][2], low));
+  }
 }
 
 HWY_INLINE Words poisson_draws(Words random) {
@@ -67,37 +81,38 @@ void poisson_words(std::uint64_t seed, const std::uint64_t* units, int count, st
                    std::uint64_t* words) {
   int i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  const Wide d;
-  const auto lanes = static_cast<int>(hn::Lanes(d));
-  for (; i + lanes <= count; i += lanes) {
-    Words even;
-    Words odd;
-    philox(seed, hn::LoadU(d, units + i), octet, Philox::poisson_stream, even, odd);
-    hn::StoreU(hn::Or(poisson_draws(even), hn::ShiftLeft<8>(poisson_draws(odd))), d, words + i);
+  for (; i + interleaved * lanes <= count; i += interleaved * lanes) {
+    philox(
+        seed, octet, Philox::poisson_stream,
+        [&](int v) HWY_ATTR { return hn::LoadU(Wide(), &units[i + v * lanes]); },
+        [&](int v, Words even, Words odd) HWY_ATTR {
+          hn::StoreU(hn::Or(poisson_draws(even), hn::ShiftLeft<8>(poisson_draws(odd))), Wide(),
+                     &words[i + v * lanes]);
+        });
   }
 #endif
   for (; i < count; ++i) words[i] = poisson_octet(seed, units[i], octet);
 }
 
-/// The random words of `count` pairs of multinomial draws, from pair `first`.
-void multinomial_words(std::uint64_t seed, std::uint64_t first, int count, std::uint32_t replicate,
+/// The words of `calls` calls from number `first`; `words` is a whole tile.
+void multinomial_words(std::uint64_t seed, std::uint64_t first, int calls, std::uint32_t replicate,
                        std::uint64_t* words) {
-  int i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  const Wide d;
-  const auto lanes = static_cast<int>(hn::Lanes(d));
-  for (; i + lanes <= count; i += lanes, words += 2 * hn::Lanes(d)) {
-    Words even;
-    Words odd;
-    philox(seed, hn::Add(hn::Iota(d, 0), hn::Set(d, first + i)), replicate,
-           Philox::multinomial_stream, even, odd);
-    hn::StoreInterleaved2(even, odd, d, words);
+  static_assert(tile_rows % (2 * interleaved * lanes) == 0);
+  for (int i = 0; i < calls; i += interleaved * lanes) {
+    const Words numbers = hn::Add(hn::Iota(Wide(), 0), hn::Set(Wide(), first + i));
+    philox(
+        seed, replicate, Philox::multinomial_stream,
+        [&](std::uint64_t v) HWY_ATTR { return hn::Add(numbers, hn::Set(Wide(), v * lanes)); },
+        [&](int v, Words even, Words odd)
+            HWY_ATTR { hn::StoreInterleaved2(even, odd, Wide(), &words[2 * (i + v * lanes)]); });
+  }
+#else
+  for (int i = 0; i < calls; ++i) {
+    words = std::ranges::copy(philox(seed, first + i, replicate, Philox::multinomial_stream), words)
+                .out;
   }
 #endif
-  for (; i < count; ++i) {
-    const auto pair = kernels::philox(seed, first + i, replicate, Philox::multinomial_stream);
-    words = std::copy(pair.begin(), pair.end(), words);
-  }
 }
 
 }  // namespace cumetrics::kernels::cpu::HWY_NAMESPACE
@@ -116,7 +131,7 @@ void fill_words(const Draws& draws, const std::uint64_t* units, int count, std::
   } else if (draws.kind == Draws::Kind::jackknife) {
     tabulate(words, count, [=](int i) { return draws.jackknife_word(units[i], octet); });
   } else {
-    for (int i = 0; i < count; ++i) words[i] = draws.multinomial_word(units[i], octet);
+    tabulate(words, count, [=](int i) { return draws.multinomial_word(units[i], octet); });
   }
 }
 
@@ -132,11 +147,19 @@ Buffer<std::uint64_t> draw_multinomial(Workers& workers, const Draws& draws) {
     for (int lane = 0; lane < 8; ++lane) {
       std::uint8_t* counts = spare.get() + lane * units;
       for_each_tile(0, units, [&](std::int64_t first, int count) {
+        const int per_call = draws.strata.draws_per_call();
         HWY_DYNAMIC_DISPATCH(multinomial_words)
-        (draws.seed, first / 2, (count + 1) / 2, draws.first + 8 * octet + lane, random);
-        tabulate(picks.values, count, [first, strata = draws.strata, words = random.values](int i) {
-          return strata.pick(first + i, words[i]);
-        });
+        (draws.seed, first / per_call, divide_up(count, per_call), draws.first + 8 * octet + lane,
+         random);
+        const auto base = static_cast<std::uint32_t>(first);
+        const Elements<std::uint32_t> halves{reinterpret_cast<const std::byte*>(random.values)};
+        if (const Strata strata = draws.strata; per_call == 4) {
+          tabulate(picks.values, count, [=](int i) { return strata.pick(base + i, halves[i]); });
+        } else {
+          tabulate(picks.values, count,
+                   [=](int i) { return strata.pick(base + i, halves[2 * i + 1], halves[2 * i]); });
+        }
+#pragma GCC unroll 4
         for (int i = 0; i < count; ++i) ++counts[picks[i]];
       });
     }

@@ -1,6 +1,5 @@
 #include "kernels/cpu/load.hpp"
 
-#include <cstring>
 #include <type_traits>
 
 #include "kernels/cpu/vectorized.hpp"
@@ -13,18 +12,6 @@ using Bits =
     std::conditional_t<size_of(Type) <= 2,
                        std::conditional_t<size_of(Type) == 1, std::uint8_t, std::uint16_t>,
                        std::conditional_t<size_of(Type) == 4, std::uint32_t, std::uint64_t>>;
-
-/// Contiguous elements that need not be aligned.
-template <class T>
-struct Elements {
-  const std::byte* bytes;
-
-  T operator[](std::ptrdiff_t i) const {
-    T element;
-    std::memcpy(&element, bytes + i * sizeof(T), sizeof(T));
-    return element;
-  }
-};
 
 /// The tile where it lies or, if it is strided, copied to `spare`.
 template <class T>

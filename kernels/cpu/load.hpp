@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <cumetrics/array.hpp>
 
 #include "kernels/cpu/shuffles.hpp"
@@ -19,6 +20,18 @@ struct TileArray {
 
   operator T*() { return values; }
   operator const T*() const { return values; }
+};
+
+/// Contiguous elements that need not be aligned.
+template <class T>
+struct Elements {
+  const std::byte* bytes;
+
+  T operator[](std::ptrdiff_t i) const {
+    T element;
+    std::memcpy(&element, bytes + i * sizeof(T), sizeof(T));
+    return element;
+  }
 };
 
 /// Calls `body(begin, count)` for each tile of a range of rows.

@@ -16,10 +16,19 @@ __global__ void __launch_bounds__(block_threads)
   const auto replicate = static_cast<std::uint32_t>(draws.first + blockIdx.y);
   unsigned long long* words = table + blockIdx.y / 8 * units;
   const unsigned long long one = 1ULL << blockIdx.y % 8 * 8;
-  for (std::int64_t pair = grid_index(); 2 * pair < units; pair += grid_size()) {
-    const auto random = philox(draws.seed, pair, replicate, Philox::multinomial_stream);
-    atomicAdd(words + draws.strata.pick(2 * pair, random[0]), one);
-    if (2 * pair + 1 < units) atomicAdd(words + draws.strata.pick(2 * pair + 1, random[1]), one);
+  const int per_call = draws.strata.draws_per_call();
+  for (std::int64_t call = grid_index(); call * per_call < units; call += grid_size()) {
+    const auto random = bits_as<std::array<std::uint32_t, 4>>(
+        philox(draws.seed, call, replicate, Philox::multinomial_stream));
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const std::int64_t draw = call * per_call + i;
+      if (i >= per_call || draw >= units) break;
+      const std::uint32_t unit =
+          per_call == 4 ? draws.strata.pick(draw, random[i])
+                        : draws.strata.pick(draw, random[i % 2 * 2 + 1], random[i % 2 * 2]);
+      atomicAdd(words + unit, one);
+    }
   }
 }
 

@@ -72,7 +72,7 @@ struct Strata {
   std::uint64_t units = 0;
   std::uint64_t first = 0;
 
-  /// Where the stratum of a unit, or of a draw with that number, begins, and its size.
+  /// Where the stratum of a unit begins, and its size.
   CUMETRICS_HOST_DEVICE std::uint64_t begin(std::uint64_t unit) const {
     return unit < first ? 0 : first;
   }
@@ -80,10 +80,18 @@ struct Strata {
     return unit < first ? first : units - first;
   }
 
-  /// The unit that multinomial draw number `draw` picks. Units are fewer than 2^32.
-  CUMETRICS_HOST_DEVICE std::uint64_t pick(std::uint64_t draw, std::uint64_t random) const {
-    const auto count = static_cast<std::uint32_t>(size(draw));
-    return begin(draw) + (((random >> 32) * count + ((random & 0xffffffff) * count >> 32)) >> 32);
+  /// Multinomial draws from one call of Philox. 32 bits pick among up to 2^17 units as evenly as
+  /// 16 bits draw from the Poisson; more units take 64.
+  CUMETRICS_HOST_DEVICE int draws_per_call() const { return units <= 1 << 17 ? 4 : 2; }
+
+  /// The unit that multinomial draw number `draw` picks, given the halves of a 64-bit fraction.
+  /// Units are fewer than 2^32.
+  CUMETRICS_HOST_DEVICE std::uint32_t pick(std::uint32_t draw, std::uint32_t high,
+                                           std::uint32_t low = 0) const {
+    const auto split = static_cast<std::uint32_t>(first);
+    const std::uint32_t count = draw < split ? split : static_cast<std::uint32_t>(units) - split;
+    const std::uint64_t product = std::uint64_t{high} * count + (std::uint64_t{low} * count >> 32);
+    return (draw < split ? 0 : split) + static_cast<std::uint32_t>(product >> 32);
   }
 };
 

@@ -87,6 +87,12 @@ CUMETRICS_HOST_DEVICE double share(double part, double whole) {
   return part / larger(0x1p-1022, whole);
 }
 
+/// Twice the pairs that a step's positives lose, ties counting half.
+template <class T>
+CUMETRICS_HOST_DEVICE auto discordant_area(T positives, T negatives_before, T negatives_after) {
+  return positives * static_cast<T>(negatives_before + negatives_after);
+}
+
 /// `kind` is apart from `x`, the measure's parameter, so that a loop can make it a constant.
 CUMETRICS_HOST_DEVICE double evaluate(Measure::Kind kind, double x, const Step& step,
                                       const CurveFrame& frame) {
@@ -109,7 +115,7 @@ CUMETRICS_HOST_DEVICE double evaluate(Measure::Kind kind, double x, const Step& 
 
   switch (kind) {
     case Kind::discordant_area:
-      return (tp - tp0) * (fp + fp0);
+      return discordant_area(tp - tp0, fp0, fp);
     case Kind::precision_area:
       return (tp - tp0) * share(tp, tp + fp);
     case Kind::partial_area: {

@@ -50,7 +50,9 @@ std::vector<int> multinomial_draws(std::uint64_t seed, std::uint32_t replicate, 
                                    std::size_t first_stratum) {
   std::vector<int> counts(units);
   for (std::size_t j = 0; j < units; ++j) {
-    const std::uint64_t word = long_word(philox({low(j / 2), high(j / 2), replicate, 1}, seed), j);
+    const std::uint64_t word =
+        units <= 131072 ? std::uint64_t{philox({low(j / 4), 0, replicate, 1}, seed)[j % 4]} << 32
+                        : long_word(philox({low(j / 2), high(j / 2), replicate, 1}, seed), j);
     ++counts[j < first_stratum ? scale(word, first_stratum)
                                : first_stratum + scale(word, units - first_stratum)];
   }
