@@ -27,7 +27,8 @@ void measure(benchmark::State& state, const Call& call) {
 }
 
 template <class Function>
-void add(const std::string& name, const Workload& workload, bool with_large, Function function) {
+void add(const std::string& name, const Workload& workload, bool with_large,
+         const Function& function) {
   auto* entry = benchmark::RegisterBenchmark((workload.name + "/" + name).c_str(), function);
   entry->UseRealTime()->Unit(benchmark::kMicrosecond)->Arg(small_rows);
   if (with_large) entry->Arg(workload.large_rows);

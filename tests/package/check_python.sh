@@ -11,7 +11,8 @@ unset PYTHONPATH
 
 "${PYTHON:-python3}" -m venv "$scratch/venv"
 cd "$scratch"
-venv/bin/pip install --quiet "$checkout" \
+# Left alone, pip would choose the compiler by another name than CMake does, and miss the cache.
+CXX=${CXX:-c++} venv/bin/pip install --quiet "$checkout" \
   --config-settings=build-dir="$build" \
   --config-settings=cmake.define.CUMETRICS_CUDA=OFF \
   --config-settings=cmake.define.CUMETRICS_STRICT="${CUMETRICS_STRICT:-OFF}" \
