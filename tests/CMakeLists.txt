@@ -9,18 +9,30 @@ add_executable(cumetrics_tests
   binary/property_test.cpp
   binary/ranking_test.cpp
   binary/report_test.cpp
+  binary/skill_test.cpp
   bootstrap/compare_test.cpp
   bootstrap/delong_test.cpp
+  bootstrap/families_test.cpp
   bootstrap/interval_test.cpp
   bootstrap/resampling_test.cpp
+  multiclass/example_test.cpp
+  multiclass/input_test.cpp
+  multiclass/property_test.cpp
+  multilabel/multilabel_test.cpp
   reference/reference_test.cpp
+  regression/deviance_test.cpp
   regression/example_test.cpp
   regression/input_test.cpp
   regression/property_test.cpp
+  slices/groups_test.cpp
+  slices/slices_test.cpp
+  support/class_samples.cpp
   support/column.cpp
   support/expect.cpp
+  support/expect_classes.cpp
   support/expect_reference.cpp
   support/fixture.cpp
+  support/oracle.cpp
   support/samples.cpp)
 target_include_directories(cumetrics_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cumetrics_tests
@@ -28,6 +40,11 @@ target_link_libraries(cumetrics_tests
 if(CUMETRICS_WITH_CUDA)
   target_compile_definitions(cumetrics_tests PRIVATE CUMETRICS_TESTS_WITH_CUDA)
   target_link_libraries(cumetrics_tests PRIVATE ${CUMETRICS_CUDART})
+endif()
+
+if(CUMETRICS_EMULATOR)
+  target_sources(cumetrics_tests PRIVATE slices/cost_test.cpp)
+  target_link_libraries(cumetrics_tests PRIVATE cumetrics_emulator)
 endif()
 
 # Test bodies do no work per row, so optimising them would only lengthen the build.
@@ -46,11 +63,14 @@ else()
   cumetrics_add_test(reference "Reference.*")
 endif()
 
-foreach(suites Binary Regression Bootstrap)
+foreach(suites Binary Multiclass Multilabel Regression Slices Bootstrap)
   string(TOLOWER ${suites} family)
   if(CUMETRICS_EMULATOR STREQUAL "address")
-    foreach(schedule 0 1 2)
-      cumetrics_add_test(${family}.emulated.schedule${schedule} "${suites}*/cuda_*"
+    cumetrics_add_test(${family}.emulated.schedule0 "${suites}*/cuda_*"
+      ENVIRONMENT CUMETRICS_SCHEDULE=0)
+    # The order of threads matters most where small inputs take many blocks and batches.
+    foreach(schedule 1 2)
+      cumetrics_add_test(${family}.emulated.schedule${schedule} "${suites}*/cuda_device_shrunken"
         ENVIRONMENT CUMETRICS_SCHEDULE=${schedule})
     endforeach()
   elseif(CUMETRICS_EMULATOR)

@@ -79,28 +79,28 @@ TEST(BinaryBackend, CudaWithoutAGpuIsAnErrorThatSaysWhy) {
   }
 }
 
-TEST(BinaryCatalog, EveryMetricIsTestedAgainstTheReference) {
+/// The catalog's example of each metric of a task.
+Names examples(std::string_view task) {
+  Names names;
   for (const MetricInfo& info : catalog()) {
-    const Names tested = info.task == "binary" ? binary_metrics() : regression_metrics();
-    const auto is_it = [&](const std::string& name) {
-      return reference::Request(name).name == info.name;
-    };
-    EXPECT_TRUE(std::ranges::any_of(tested, is_it)) << info.name;
-    EXPECT_FALSE(info.definition.empty()) << info.name;
+    if (info.task == task) names.emplace_back(info.example.empty() ? info.name : info.example);
   }
+  EXPECT_FALSE(names.empty()) << task;
+  return names;
 }
 
-TEST(BinaryCatalog, EveryExampleRuns) {
-  Context context;
-  const std::vector<double> values = {0, 1};
-  for (const MetricInfo& info : catalog()) {
-    const Names metrics = {std::string(info.example.empty() ? info.name : info.example)};
-    if (info.task == "binary") {
-      EXPECT_EQ(binary(context, values, values, {.metrics = metrics}).metrics.size(), 1U);
-    } else {
-      EXPECT_EQ(regression(context, values, values, {.metrics = metrics}).metrics.size(), 1U);
-    }
-  }
+TEST_P(BinaryReport, EveryExampleOfTheCatalogEqualsTheReference) {
+  Sample grouped = binary_sample({.rows = 200});
+  grouped.group = random_clusters(200);
+  check_binary(grouped, {.metrics = examples("binary")});
+  check_multiclass(multiclass_sample({200, 6}), {.metrics = examples("multiclass")});
+  check_multilabel(multilabel_sample({200, 3}), {.metrics = examples("multilabel")});
+  check_regression(regression_sample({.rows = 200, .outputs = 3}),
+                   {.metrics = examples("regression")});
+}
+
+TEST(BinaryCatalog, EveryMetricHasADefinition) {
+  for (const MetricInfo& info : catalog()) EXPECT_FALSE(info.definition.empty()) << info.name;
 }
 
 }  // namespace

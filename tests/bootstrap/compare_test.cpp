@@ -8,37 +8,6 @@ namespace {
 
 CUMETRICS_BACKEND_SUITE(BootstrapCompare);
 
-/// The predictions, a little worse; those in [0, 1] stay there.
-Column blurred(const Column& predictions, std::uint64_t seed) {
-  Random random(seed);
-  std::vector<Real> values = predictions.values;
-  for (Real& value : values) value = 0.9L * value + 0.1L * random.uniform();
-  return Column(values).with_columns(predictions.columns);
-}
-
-Sample with_predictions(Sample sample, const Column& predictions) {
-  sample.predictions = predictions;
-  return sample;
-}
-
-void expect_paired(const Comparison& comparison, const Difference& difference) {
-  SCOPED_TRACE(difference.a + " - " + difference.b + ", " + difference.metric);
-  const Metric& a = comparison.at(difference.a).at(difference.metric);
-  const Metric& b = comparison.at(difference.b).at(difference.metric);
-  expect_close(difference.value, a.value - b.value, "the difference");
-
-  std::vector<double> gaps = interval_of(a).replicates;
-  ASSERT_EQ(interval_of(difference).replicates.size(), gaps.size());
-  for (std::size_t r = 0; r < gaps.size(); ++r) {
-    gaps[r] -= interval_of(b).replicates.at(r);
-    ASSERT_TRUE(close(interval_of(difference).replicates[r], gaps[r])) << "in replicate " << r;
-  }
-  const std::vector<Real> defined = reference::defined_replicates(gaps);
-  expect_limits(interval_of(difference), reference::percentile_limits(defined, 0.95));
-  expect_close(difference.p_value, reference::bootstrap_p_value(defined), "the p-value");
-  EXPECT_EQ(interval_of(difference).undefined_replicates, std::ssize(gaps) - std::ssize(defined));
-}
-
 TEST_P(BootstrapCompare, BinaryModelsShareTheirResamples) {
   Sample sample = binary_sample({120, Scores::heavy_ties, Weights::some_zero});
   const std::vector<Column> others = {blurred(sample.predictions, 1),

@@ -51,6 +51,8 @@ std::optional<Value> threshold_metric(const Counts& counts, const Request& reque
   if (name == "jaccard" || name == "iou") return Value{ratio(tp, tp + fp + fn)};
   if (name == "balanced_accuracy") return Value{(ratio(tp, tp + fn) + ratio(tn, tn + fp)) / 2};
   if (name == "cohen_kappa") return Value{cohen_kappa(counts)};
+  if (name == "positive_likelihood_ratio") return Value{ratio(tp * (fp + tn), fp * (tp + fn))};
+  if (name == "negative_likelihood_ratio") return Value{ratio(fn * (fp + tn), tn * (tp + fn))};
   if (name == "mcc") {
     const Real margins = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn);
     return Value{ratio(tp * tn - fp * fn, std::sqrt(margins))};

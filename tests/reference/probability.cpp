@@ -42,6 +42,16 @@ Real log_loss(const BinaryRows& rows, bool logits, Real bound) {
               [&](const BinaryRow& row) { return std::clamp(surprise(row, logits), least, most); });
 }
 
+Real brier(const BinaryRows& rows, bool logits) {
+  return mean(rows, [&](const BinaryRow& row) {
+    return square(probability(row, logits) - (row.positive ? 1 : 0));
+  });
+}
+
+Real hinge(const BinaryRow& row) {
+  return std::max<Real>(0, 1 - (row.positive ? row.score : -row.score));
+}
+
 Real base_entropy(const BinaryRows& rows) {
   const Real rarer = std::min(share(rows, true), share(rows, false));
   return rarer > 0 ? -rarer * std::log(rarer) - (1 - rarer) * std::log1p(-rarer) : 0;
@@ -75,11 +85,12 @@ std::optional<Value> probability_metric(const BinaryRows& rows, bool logits,
   if (name == "normalized_entropy") {
     return Value{ratio(log_loss(rows, logits, 0), base_entropy(rows))};
   }
-  if (name == "brier") {
-    return Value{mean(rows, [&](const BinaryRow& row) {
-      return square(probability(row, logits) - (row.positive ? 1 : 0));
-    })};
+  if (name == "d2_log_loss") return Value{1 - ratio(log_loss(rows, logits, 0), base_entropy(rows))};
+  if (name == "brier") return Value{brier(rows, logits)};
+  if (name == "d2_brier") {
+    return Value{1 - ratio(brier(rows, logits), share(rows, true) * share(rows, false))};
   }
+  if (name == "hinge_loss") return Value{mean(rows, hinge)};
   if (name == "calibration_ratio") {
     const Real predicted =
         mean(rows, [&](const BinaryRow& row) { return probability(row, logits); });

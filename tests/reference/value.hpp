@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 /// Each metric by its definition: serial, in extended precision, and sharing no code with the
 /// library. Inputs are already valid: nothing is NaN, and every weight is positive.
@@ -25,6 +27,22 @@ struct Value {
   Real value = not_a_number;
   /// The operating point, for a metric that picks one.
   std::optional<Real> threshold = {};
+  /// For an average over classes or outputs: each one's value.
+  std::vector<Real> members = {};
+  /// For an average: how many of its terms are undefined.
+  std::optional<std::int64_t> left_out = {};
+};
+
+/// A weighted mean that leaves out, and counts, the terms that are NaN.
+class Mean {
+ public:
+  void add(Real term, Real weight = 1);
+  [[nodiscard]] Value result() const;
+
+ private:
+  Real sum_ = 0;
+  Real weight_ = 0;
+  std::int64_t left_out_ = 0;
 };
 
 /// A metric's name, split at the `@`.

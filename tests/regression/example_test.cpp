@@ -128,7 +128,7 @@ TEST_P(RegressionExample, OutputsAreAveraged) {
   const Sample sample = {Column{0, 5, 2, 5}.with_columns(2), Column{1, 8, 1, 2}.with_columns(2)};
   const Report report =
       expect_regression(sample, {{"mse", 5}, {"rmse", 2}, {"max_error", 3}, {"r2", 0}});
-  EXPECT_EQ(report.at("mse").per_output, (std::vector<double>{1, 9}));
+  EXPECT_EQ(report.at("mse").members, (std::vector<double>{1, 9}));
   EXPECT_EQ(report.at("r2").left_out, 1);
 }
 

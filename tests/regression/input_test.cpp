@@ -89,7 +89,7 @@ TEST_P(RegressionInput, VectorsConvertByThemselves) {
                                               ArrayView(predictions).with_columns(2),
                                               {.metrics = Names{"max_error"}});
   EXPECT_EQ(matrix.rows, 2);
-  EXPECT_EQ(matrix.at("max_error").per_output, (std::vector<double>{1, 2}));
+  EXPECT_EQ(matrix.at("max_error").members, (std::vector<double>{1, 2}));
 }
 
 }  // namespace

@@ -149,15 +149,24 @@ Column::Column(std::vector<Real> numbers, DType type) : values(std::move(numbers
 Column Column::as(DType type) const { return Column(values, type).with_columns(columns); }
 
 Column Column::with_columns(std::size_t count) const {
-  Column matrix = *this;
-  matrix.columns = count;
-  return matrix;
+  Column result = *this;
+  result.columns = count;
+  return result;
+}
+
+std::vector<Real> Column::row(std::size_t index) const {
+  const Real* first = values.data() + index * columns;
+  return {first, first + columns};
 }
 
 Column runs(std::initializer_list<std::pair<std::size_t, Real>> parts) {
   std::vector<Real> values;
   for (const auto& [length, value] : parts) values.insert(values.end(), length, value);
   return values;
+}
+
+Column matrix(std::size_t columns, std::initializer_list<Real> numbers) {
+  return Column(numbers).with_columns(columns);
 }
 
 Array::Array(const Column& column, bool on_device)

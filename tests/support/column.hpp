@@ -63,6 +63,7 @@ struct Column {
   [[nodiscard]] Real at(std::size_t row, std::size_t column = 0) const {
     return values[row * columns + column];
   }
+  [[nodiscard]] std::vector<Real> row(std::size_t index) const;
 
   /// Row-major.
   std::vector<Real> values;
@@ -74,12 +75,17 @@ struct Column {
 /// Runs of equal values, each given as {length, value}.
 Column runs(std::initializer_list<std::pair<std::size_t, Real>> parts);
 
-/// The arrays of one call. An empty `weights` or `cluster` is not passed.
+/// A float64 matrix, given row after row.
+Column matrix(std::size_t columns, std::initializer_list<Real> numbers);
+
+/// The arrays of one call. An optional column that is empty is not passed.
 struct Sample {
   Column truth;
   Column predictions;
   Column weights = {};
   Column cluster = {};
+  Column group = {};
+  Column by = {};
 };
 
 /// A column in host or device memory. The allocation ends with the last element, so that a

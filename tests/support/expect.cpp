@@ -41,7 +41,7 @@ void expect_same(std::span<const double> actual, std::span<const double> expecte
 
 std::vector<double> numbers_of(const Metric& metric) {
   std::vector<double> numbers = {metric.value};
-  numbers.insert(numbers.end(), metric.per_output.begin(), metric.per_output.end());
+  numbers.insert(numbers.end(), metric.members.begin(), metric.members.end());
   if (const auto& interval = metric.interval) {
     numbers.insert(numbers.end(), {interval->low, interval->high, interval->standard_error});
     numbers.insert(numbers.end(), interval->replicates.begin(), interval->replicates.end());
@@ -95,6 +95,44 @@ void expect_input_error(const std::function<void()>& call, const Names& phrases)
   }
 }
 
+Names requests_for(const Names& entries) {
+  Names requests;
+  for (const std::string& entry : entries) {
+    const std::string request = entry.substr(0, entry.find('['));
+    if (std::ranges::count(requests, request) == 0) requests.push_back(request);
+  }
+  return requests;
+}
+
+const Report& slice_of(const Report& report, Number key) {
+  const auto slice = std::ranges::find(report.slices, key, &Slice::key);
+  if (slice == report.slices.end()) throw std::logic_error("no slice " + std::to_string(key));
+  return slice->report;
+}
+
+void expect_paired(const Comparison& comparison, const Difference& difference) {
+  SCOPED_TRACE(difference.a + " - " + difference.b + ", " + difference.metric);
+  const auto metric_of = [&](const std::string& model) -> const Metric& {
+    const Report& overall = comparison.at(model);
+    return (difference.slice ? slice_of(overall, *difference.slice) : overall)
+        .at(difference.metric);
+  };
+  const Metric& a = metric_of(difference.a);
+  const Metric& b = metric_of(difference.b);
+  expect_close(difference.value, a.value - b.value, "the difference");
+
+  std::vector<double> gaps = interval_of(a).replicates;
+  ASSERT_EQ(interval_of(difference).replicates.size(), gaps.size());
+  for (std::size_t r = 0; r < gaps.size(); ++r) {
+    gaps[r] -= interval_of(b).replicates.at(r);
+    ASSERT_TRUE(close(interval_of(difference).replicates[r], gaps[r])) << "in replicate " << r;
+  }
+  const std::vector<Real> defined = reference::defined_replicates(gaps);
+  expect_limits(interval_of(difference), reference::percentile_limits(defined, 0.95));
+  expect_close(difference.p_value, reference::bootstrap_p_value(defined), "the p-value");
+  EXPECT_EQ(interval_of(difference).undefined_replicates, std::ssize(gaps) - std::ssize(defined));
+}
+
 void expect_same(const Report& actual, const Report& expected, Match match) {
   EXPECT_EQ(actual.metrics.size(), expected.metrics.size());
   for (const Metric& metric : expected.metrics) {
@@ -104,6 +142,8 @@ void expect_same(const Report& actual, const Report& expected, Match match) {
   }
   for (const auto& [name, curve] : expected.curves) expect_same(actual.curve(name), curve, match);
   for (const auto& [name, band] : expected.bands) expect_same(actual.band(name), band, match);
+  EXPECT_EQ(actual.slices.size(), expected.slices.size());
+  for (const auto& [key, slice] : expected.slices) expect_same(slice_of(actual, key), slice, match);
 }
 
 }  // namespace cumetrics::testing

@@ -37,15 +37,31 @@ reference::BinaryRows reference_rows(const Sample& sample, const BinaryOptions& 
 std::vector<reference::Value> reference_values(const Sample& sample, const BinaryOptions& options);
 std::vector<reference::Value> reference_values(const Sample& sample,
                                                const RegressionOptions& options);
+std::vector<reference::Value> reference_values(const Sample& sample,
+                                               const MulticlassOptions& options);
+std::vector<reference::Value> reference_values(const Sample& sample,
+                                               const MultilabelOptions& options);
+
+/// The names to ask for to get these entries: "f1" for "f1[cat]", without repeats.
+Names requests_for(const Names& entries);
 
 /// Everything in the report that the reference defines equals it: row counts, values, thresholds,
-/// the confusion matrix, curves, and each bootstrap replicate.
+/// confusion matrices, curves, and each bootstrap replicate; and so in each of its slices.
 void expect_reference(const Report& report, const Sample& sample, const BinaryOptions& options);
 void expect_reference(const Report& report, const Sample& sample, const RegressionOptions& options);
+void expect_reference(const Report& report, const Sample& sample, const MulticlassOptions& options);
+void expect_reference(const Report& report, const Sample& sample, const MultilabelOptions& options);
+
+/// Throws if the report has no such slice.
+const Report& slice_of(const Report& report, Number key);
+
+/// The difference, its replicates, its 95% percentile limits and its p-value follow from the two
+/// models' reports.
+void expect_paired(const Comparison& comparison, const Difference& difference);
 
 enum class Match { bits, rounding };
 
-/// The values, thresholds, intervals, replicates, curves and bands agree.
+/// The values, thresholds, intervals, replicates, curves, bands and slices agree.
 void expect_same(const Report& actual, const Report& expected, Match match);
 
 }  // namespace cumetrics::testing

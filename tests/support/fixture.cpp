@@ -25,7 +25,7 @@ bool gpu_required() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
-/// A sample in memory, and options that point at its weights and clusters.
+/// A sample in memory, and options that point at its optional arrays.
 template <class Options>
 struct Call {
   Call(const Sample& sample, Options given, bool on_device)
@@ -33,8 +33,14 @@ struct Call {
         predictions(sample.predictions, on_device),
         weights(sample.weights, on_device),
         cluster(sample.cluster, on_device),
+        group(sample.group, on_device),
+        by(sample.by, on_device),
         options(std::move(given)) {
     if (!sample.weights.values.empty()) options.weights = weights.view();
+    if (!sample.by.values.empty()) options.by = by.view();
+    if constexpr (requires { options.group; }) {
+      if (!sample.group.values.empty()) options.group = group.view();
+    }
     auto* bootstrap = std::get_if<Bootstrap>(&options.ci);
     if (bootstrap && !sample.cluster.values.empty()) bootstrap->cluster = cluster.view();
   }
@@ -53,6 +59,8 @@ struct Call {
   Array predictions;
   Array weights;
   Array cluster;
+  Array group;
+  Array by;
   Options options;
 };
 
@@ -129,6 +137,16 @@ Report BackendTest::binary(const Sample& sample, const BinaryOptions& options) {
   return cumetrics::binary(context(), call.truth.view(), call.predictions.view(), call.options);
 }
 
+Report BackendTest::multiclass(const Sample& sample, const MulticlassOptions& options) {
+  const Call call(sample, options, GetParam().device_inputs);
+  return cumetrics::multiclass(context(), call.truth.view(), call.predictions.view(), call.options);
+}
+
+Report BackendTest::multilabel(const Sample& sample, const MultilabelOptions& options) {
+  const Call call(sample, options, GetParam().device_inputs);
+  return cumetrics::multilabel(context(), call.truth.view(), call.predictions.view(), call.options);
+}
+
 Report BackendTest::regression(const Sample& sample, const RegressionOptions& options) {
   const Call call(sample, options, GetParam().device_inputs);
   return cumetrics::regression(context(), call.truth.view(), call.predictions.view(), call.options);
@@ -139,6 +157,16 @@ Comparison BackendTest::compare_binary(const Sample& sample, const std::vector<C
   return Call(sample, options, GetParam().device_inputs).compare_with(context(), others);
 }
 
+Comparison BackendTest::compare_multiclass(const Sample& sample, const std::vector<Column>& others,
+                                           const MulticlassOptions& options) {
+  return Call(sample, options, GetParam().device_inputs).compare_with(context(), others);
+}
+
+Comparison BackendTest::compare_multilabel(const Sample& sample, const std::vector<Column>& others,
+                                           const MultilabelOptions& options) {
+  return Call(sample, options, GetParam().device_inputs).compare_with(context(), others);
+}
+
 Comparison BackendTest::compare_regression(const Sample& sample, const std::vector<Column>& others,
                                            const RegressionOptions& options) {
   return Call(sample, options, GetParam().device_inputs).compare_with(context(), others);
@@ -146,6 +174,20 @@ Comparison BackendTest::compare_regression(const Sample& sample, const std::vect
 
 Report BackendTest::check_binary(const Sample& sample, const BinaryOptions& options) {
   Report report = binary(sample, options);
+  EXPECT_EQ(report.backend, GetParam().backend);
+  expect_reference(report, sample, options);
+  return report;
+}
+
+Report BackendTest::check_multiclass(const Sample& sample, const MulticlassOptions& options) {
+  Report report = multiclass(sample, options);
+  EXPECT_EQ(report.backend, GetParam().backend);
+  expect_reference(report, sample, options);
+  return report;
+}
+
+Report BackendTest::check_multilabel(const Sample& sample, const MultilabelOptions& options) {
+  Report report = multilabel(sample, options);
   EXPECT_EQ(report.backend, GetParam().backend);
   expect_reference(report, sample, options);
   return report;
@@ -166,6 +208,24 @@ Report BackendTest::expect_binary(const Sample& sample, const std::vector<Known>
   return report;
 }
 
+Report BackendTest::expect_multiclass(const Sample& sample, const std::vector<Known>& known,
+                                      MulticlassOptions options) {
+  options.metrics = requests_for(names_of(known));
+  Report report = check_multiclass(sample, options);
+  options.metrics = names_of(known);
+  expect_known(report, reference_values(sample, options), known);
+  return report;
+}
+
+Report BackendTest::expect_multilabel(const Sample& sample, const std::vector<Known>& known,
+                                      MultilabelOptions options) {
+  options.metrics = requests_for(names_of(known));
+  Report report = check_multilabel(sample, options);
+  options.metrics = names_of(known);
+  expect_known(report, reference_values(sample, options), known);
+  return report;
+}
+
 Report BackendTest::expect_regression(const Sample& sample, const std::vector<Known>& known,
                                       RegressionOptions options) {
   options.metrics = names_of(known);
@@ -178,6 +238,18 @@ void BackendTest::expect_binary_error(const Sample& sample, const BinaryOptions&
                                       const Names& phrases) {
   expect_input_error([&] { binary(sample, options); }, phrases);
   expect_binary({{1, 0, 1, 0}, {0.8, 0.8, 0.4, 0.2}}, {{"roc_auc", 0.625}, {"tp", 1}});
+}
+
+void BackendTest::expect_multiclass_error(const Sample& sample, const MulticlassOptions& options,
+                                          const Names& phrases) {
+  expect_input_error([&] { multiclass(sample, options); }, phrases);
+  expect_multiclass({{0, 1, 2, 2}, {0, 1, 2, 0}}, {{"accuracy", 0.75}});
+}
+
+void BackendTest::expect_multilabel_error(const Sample& sample, const MultilabelOptions& options,
+                                          const Names& phrases) {
+  expect_input_error([&] { multilabel(sample, options); }, phrases);
+  expect_multilabel({matrix(2, {0, 1, 1, 1}), matrix(2, {0, 1, 1, 0})}, {{"hamming_loss", 0.25}});
 }
 
 void BackendTest::expect_regression_error(const Sample& sample, const RegressionOptions& options,

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "support/class_samples.hpp"
 #include "support/column.hpp"
 #include "support/expect.hpp"
 #include "support/samples.hpp"
@@ -42,7 +43,7 @@ struct Known {
   std::optional<Real> threshold = {};
 };
 
-/// Runs one test body on every variant. The calls take weights and clusters from the sample.
+/// Runs one test body on every variant. The calls take their optional arrays from the sample.
 class BackendTest : public ::testing::TestWithParam<Variant> {
  protected:
   void SetUp() override;
@@ -55,26 +56,42 @@ class BackendTest : public ::testing::TestWithParam<Variant> {
   [[nodiscard]] Array place(const Column& column) const;
 
   Report binary(const Sample& sample, const BinaryOptions& options = {});
+  Report multiclass(const Sample& sample, const MulticlassOptions& options = {});
+  Report multilabel(const Sample& sample, const MultilabelOptions& options = {});
   Report regression(const Sample& sample, const RegressionOptions& options = {});
   /// The sample's own predictions are model "a", and the others "b", "c" and so on.
   Comparison compare_binary(const Sample& sample, const std::vector<Column>& others,
                             const BinaryOptions& options);
+  Comparison compare_multiclass(const Sample& sample, const std::vector<Column>& others,
+                                const MulticlassOptions& options);
+  Comparison compare_multilabel(const Sample& sample, const std::vector<Column>& others,
+                                const MultilabelOptions& options);
   Comparison compare_regression(const Sample& sample, const std::vector<Column>& others,
                                 const RegressionOptions& options);
 
   /// Evaluates, and expects the whole report to equal the reference.
   Report check_binary(const Sample& sample, const BinaryOptions& options = {});
+  Report check_multiclass(const Sample& sample, const MulticlassOptions& options = {});
+  Report check_multilabel(const Sample& sample, const MultilabelOptions& options = {});
   Report check_regression(const Sample& sample, const RegressionOptions& options = {});
 
   /// Expects the known values from the library and from the reference alike.
   Report expect_binary(const Sample& sample, const std::vector<Known>& known,
                        BinaryOptions options = {});
+  Report expect_multiclass(const Sample& sample, const std::vector<Known>& known,
+                           MulticlassOptions options = {});
+  Report expect_multilabel(const Sample& sample, const std::vector<Known>& known,
+                           MultilabelOptions options = {});
   Report expect_regression(const Sample& sample, const std::vector<Known>& known,
                            RegressionOptions options = {});
 
   /// Expects an `InputError` with these phrases, and a right answer from the next call.
   void expect_binary_error(const Sample& sample, const BinaryOptions& options,
                            const Names& phrases);
+  void expect_multiclass_error(const Sample& sample, const MulticlassOptions& options,
+                               const Names& phrases);
+  void expect_multilabel_error(const Sample& sample, const MultilabelOptions& options,
+                               const Names& phrases);
   void expect_regression_error(const Sample& sample, const RegressionOptions& options,
                                const Names& phrases);
 

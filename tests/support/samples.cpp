@@ -124,6 +124,33 @@ Column random_clusters(std::size_t rows, std::uint64_t seed) {
   return {ids, DType::int64};
 }
 
+Column uneven_keys(std::size_t rows, const Column& keys, std::uint64_t seed) {
+  Random random(seed + 2000);
+  std::vector<Real> values(rows);
+  for (Real& key : values) {
+    key = keys.at(static_cast<std::size_t>(reference::square(random.uniform()) * keys.rows()));
+  }
+  return {values, keys.dtype};
+}
+
+Column sequence(std::size_t count, Real first, Real step) {
+  std::vector<Real> values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = first + step * i;
+  return {values, DType::int64};
+}
+
+Column blurred(const Column& predictions, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<Real> values = predictions.values;
+  for (Real& value : values) value = 0.9L * value + 0.1L * random.uniform();
+  return Column(values).with_columns(predictions.columns);
+}
+
+Sample with_predictions(Sample sample, const Column& predictions) {
+  sample.predictions = predictions;
+  return sample;
+}
+
 Sample binary_sample(const BinaryRecipe& recipe) {
   Random random(recipe.seed);
   std::vector<Real> scores(recipe.rows);
@@ -161,8 +188,8 @@ Sample regression_sample(const RegressionRecipe& recipe) {
 }
 
 Sample take(const Sample& sample, const std::vector<std::size_t>& rows) {
-  return {take(sample.truth, rows), take(sample.predictions, rows), take(sample.weights, rows),
-          take(sample.cluster, rows)};
+  return {take(sample.truth, rows),   take(sample.predictions, rows), take(sample.weights, rows),
+          take(sample.cluster, rows), take(sample.group, rows),       take(sample.by, rows)};
 }
 
 Sample shuffled(const Sample& sample) {
@@ -173,6 +200,12 @@ Sample shuffled(const Sample& sample) {
     std::swap(rows[i], rows[static_cast<std::size_t>(random.below(i + 1))]);
   }
   return take(sample, rows);
+}
+
+Names joined(const std::vector<Names>& lists) {
+  Names names;
+  for (const Names& list : lists) names.insert(names.end(), list.begin(), list.end());
+  return names;
 }
 
 Names threshold_metrics() {
@@ -208,16 +241,38 @@ Names probability_metrics() {
 }
 
 Names binary_metrics() {
-  Names names = threshold_metrics();
-  for (const Names& family : {ranking_metrics(), probability_metrics()}) {
-    names.insert(names.end(), family.begin(), family.end());
-  }
-  return names;
+  return joined({threshold_metrics(), ranking_metrics(), probability_metrics()});
 }
+
+Names skill_metrics() {
+  return {"hinge_loss", "positive_likelihood_ratio", "negative_likelihood_ratio", "d2_log_loss",
+          "d2_brier"};
+}
+
+Names group_metrics() { return {"group_auc", "group_auc_by_positives", "group_auc_equal"}; }
 
 Names regression_metrics() {
   return {"mse",  "rmse", "mae",         "r2",     "explained_variance", "max_error", "median_ae",
           "mape", "msle", "pinball@0.9", "pearson"};
 }
+
+Names deviance_metrics() {
+  return {"rmsle",
+          "mape@3",
+          "poisson_deviance",
+          "gamma_deviance",
+          "tweedie_deviance@-1",
+          "tweedie_deviance@0",
+          "tweedie_deviance@1.5",
+          "tweedie_deviance@3",
+          "d2_tweedie@0",
+          "d2_tweedie@1",
+          "d2_tweedie@1.5",
+          "d2_tweedie@2",
+          "d2_pinball@0.9",
+          "d2_absolute_error"};
+}
+
+Names gain_metrics() { return {"dcg", "dcg@2", "ndcg", "ndcg@3"}; }
 
 }  // namespace cumetrics::testing

@@ -79,6 +79,17 @@ Column random_weights(std::size_t rows, Weights weights, std::uint64_t seed = 0)
 /// Ids of both signs and of more than 32 bits, in no order, with about four rows to each.
 Column random_clusters(std::size_t rows, std::uint64_t seed = 0);
 
+/// One of `keys` for each row, in no order; the earlier keys get more rows.
+Column uneven_keys(std::size_t rows, const Column& keys, std::uint64_t seed = 0);
+
+/// Evenly spaced 64-bit integers.
+Column sequence(std::size_t count, Real first = 0, Real step = 1);
+
+/// The predictions, a little worse; those in [0, 1] stay there.
+Column blurred(const Column& predictions, std::uint64_t seed);
+
+Sample with_predictions(Sample sample, const Column& predictions);
+
 struct BinaryRecipe {
   std::size_t rows = 0;
   Scores scores = Scores::smooth;
@@ -109,11 +120,17 @@ Sample shuffled(const Sample& sample);
 
 using Names = std::vector<std::string>;
 
-/// Every metric of a family, with parameters.
+Names joined(const std::vector<Names>& lists);
+
+/// The metrics of a family, with parameters.
 Names threshold_metrics();
 Names ranking_metrics();
 Names probability_metrics();
 Names binary_metrics();
+Names skill_metrics();
+Names group_metrics();
 Names regression_metrics();
+Names deviance_metrics();
+Names gain_metrics();
 
 }  // namespace cumetrics::testing
