@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from harness.scale import Scale
 from harness.table import Row
 
-from . import bootstrap, command_line, confusion, cuda, memory, ranking, regression
+from . import bootstrap, command_line, confusion, cuda, memory, ranking, regression, segments
 
 CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
     "auc": ranking.auc,
@@ -15,6 +15,13 @@ CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
     "f1": confusion.f1,
     "small-f1": confusion.small_f1,
     "regression": regression.errors,
+    "macro-f1": segments.macro_f1,
+    "confusion-matrix": segments.confusion_matrix,
+    "one-vs-rest": segments.one_vs_rest,
+    "multilabel-ap": segments.multilabel_ap,
+    "group-auc": segments.group_auc,
+    "sliced-auc": segments.sliced_auc,
+    "class-memory": segments.class_memory,
     "bootstrap": bootstrap.auc,
     "bootstrap-costs": bootstrap.costs,
     "small-bootstrap": bootstrap.small_auc,
