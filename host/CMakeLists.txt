@@ -1,8 +1,13 @@
 add_library(cumetrics STATIC
-  core/bands.cpp core/binary.cpp core/bootstrap.cpp core/catalog.cpp core/delong.cpp
-  core/engine.cpp core/evaluate.cpp core/evaluation.cpp core/inputs.cpp core/intervals.cpp
-  core/keys.cpp core/labels.cpp core/plan.cpp core/regression.cpp core/report.cpp core/text.cpp
-  core/units.cpp core/metrics/probability.cpp core/metrics/ranking.cpp core/metrics/regression.cpp
+  core/bands.cpp core/binary.cpp core/bootstrap.cpp core/catalog.cpp core/class_counts.cpp
+  core/classes.cpp core/curves.cpp core/delong.cpp core/engine.cpp core/evaluate.cpp
+  core/evaluation.cpp core/from_confusion.cpp core/groups.cpp core/inputs.cpp core/intervals.cpp
+  core/keys.cpp core/labels.cpp core/multiclass.cpp core/multilabel.cpp core/names.cpp
+  core/one_vs_rest.cpp core/pairs.cpp core/parts.cpp core/plan.cpp core/regression.cpp
+  core/report.cpp core/results.cpp core/row_means.cpp core/scores.cpp core/slices.cpp
+  core/table.cpp core/text.cpp core/units.cpp
+  core/metrics/classes.cpp core/metrics/groups.cpp core/metrics/probability.cpp
+  core/metrics/ranking.cpp core/metrics/regression.cpp core/metrics/rows.cpp
   core/metrics/threshold.cpp)
 add_library(cumetrics::cumetrics ALIAS cumetrics)
 target_include_directories(cumetrics PUBLIC

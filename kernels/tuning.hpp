@@ -15,6 +15,8 @@ struct Tuning {
   std::int64_t group_tiles = 256;
   /// Thread blocks for each multiprocessor in a pass over the input.
   std::int64_t blocks_per_multiprocessor = 8;
+  /// A GPU sorts a range of up to this many rows in one block, when it has many such ranges.
+  std::int64_t block_sort_rows = 1 << 18;
   /// Bytes in each of the two pinned buffers that uploads go through.
   std::int64_t staging_bytes = 4 << 20;
   /// Rows times replicates in one batch of a bootstrap, between reports of progress.

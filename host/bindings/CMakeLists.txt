@@ -3,7 +3,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP arrays.cpp module.cpp results.cpp)
+file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in*.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP
+  arrays.cpp module.cpp results.cpp ${stand_in_sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_core PRIVATE cumetrics)
 # Another copy of the CUDA runtime, such as PyTorch's, must not see the symbols of ours.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/bindings/arrays.hpp"
+#include "host/bindings/context.hpp"
 #include "host/bindings/results.hpp"
 
 namespace cumetrics::bindings {
@@ -15,7 +16,7 @@ namespace {
 
 namespace nb = nanobind;
 using namespace nb::literals;
-using Names = std::optional<std::vector<std::string>>;
+using Names = std::vector<std::string>;
 
 template <class Enum, std::size_t Count>
 Enum choice(const char* option, nb::handle value, const std::array<const char*, Count>& names) {
@@ -62,67 +63,82 @@ IntervalOptions interval_options(nb::handle ci, std::optional<ArrayView> cluster
       option<std::uint64_t>("seed", ci.attr("seed"), "an integer from 0 to 2**64 - 1")};
 }
 
-/// A context that computes without the GIL, and takes it back only to report progress.
-class PythonContext {
- public:
-  PythonContext(nb::handle backend, int threads)
-      : context_({.backend = choice<Backend>("backend", backend, std::array{"auto", "cpu", "cuda"}),
-                  .threads = threads,
-                  .progress = [this](double fraction) { on_progress(fraction); }}) {}
+MetricNames metric_names(nb::handle names) {
+  if (names.is_none()) return {};
+  return option<Names>("metrics", names, "a list of names");
+}
 
-  void release_memory() { context_.release_memory(); }
-
-  nb::tuple binary(nb::handle y_true, const nb::dict& models, const nb::tuple& shared,
-                   std::vector<std::string> curves, nb::handle positive, nb::handle ignore,
-                   nb::handle threshold, bool logits, std::vector<std::string> label_names) {
-    return evaluate(y_true, models, "y_score", shared,
-                    BinaryOptions{.curves = std::move(curves),
-                                  .positive = number("positive", positive),
-                                  .ignore = number("ignore", ignore),
-                                  .threshold = number("threshold", threshold),
-                                  .logits = logits,
-                                  .label_names = std::move(label_names)});
+/// `shared` is (y_true, models, metrics, weights, missing, ci, cluster, by, progress).
+template <class Options>
+nb::tuple evaluate(PythonContext& context, const nb::tuple& shared, const char* argument,
+                   Options options) {
+  Borrowed arrays;
+  const ArrayView truth = arrays.view(shared[0], "y_true");
+  std::vector<Model> models;
+  for (const auto& [name, array] : nb::borrow<nb::dict>(shared[1])) {
+    models.push_back({nb::cast<std::string>(name), arrays.view(array, argument)});
   }
+  options.metrics = metric_names(shared[2]);
+  options.weights = arrays.optional_view(shared[3], "weights");
+  options.missing = choice<Missing>("missing", shared[4], missing_names);
+  options.ci = interval_options(shared[5], arrays.optional_view(shared[6], "cluster"));
+  options.by = arrays.optional_view(shared[7], "by");
+  context.report_to(shared[8]);
+  const Comparison comparison = [&] {
+    const nb::gil_scoped_release unlocked;
+    return compare(context.context(), truth, models, options);
+  }();
+  return to_python(comparison);
+}
 
-  nb::tuple regression(nb::handle y_true, const nb::dict& models, const nb::tuple& shared) {
-    return evaluate(y_true, models, "y_pred", shared, RegressionOptions{});
-  }
+Names curve_names(nb::handle curves) { return option<Names>("curves", curves, "a list of names"); }
 
- private:
-  /// `shared` is (metrics, weights, missing, ci, cluster, progress).
-  template <class Options>
-  nb::tuple evaluate(nb::handle y_true, const nb::dict& predictions, const std::string& argument,
-                     const nb::tuple& shared, Options options) {
-    Borrowed arrays;
-    const ArrayView truth = arrays.view(y_true, "y_true");
-    std::vector<Model> models;
-    for (const auto& [name, array] : predictions) {
-      models.push_back({nb::cast<std::string>(name), arrays.view(array, argument)});
-    }
-    options.metrics = option<Names>("metrics", shared[0], "a list of names");
-    options.weights = arrays.optional_view(shared[1], "weights");
-    options.missing = choice<Missing>("missing", shared[2], missing_names);
-    options.ci = interval_options(shared[3], arrays.optional_view(shared[4], "cluster"));
-    progress_ = shared[5];
-    const Comparison comparison = [&] {
-      const nb::gil_scoped_release unlocked;
-      return compare(context_, truth, models, options);
-    }();
-    return to_python(comparison);
-  }
+// Each task's `own` options are in the order in which they are read.
 
-  void on_progress(double fraction) {
-    const nb::gil_scoped_acquire locked;
-    // A signal handler or the callback may itself evaluate something on this context.
-    const nb::handle progress = progress_;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (!progress.is_none()) progress(fraction);
-    progress_ = progress;
-  }
+nb::tuple binary(PythonContext& context, const nb::tuple& shared, const nb::tuple& own) {
+  Borrowed arrays;
+  return evaluate(context, shared, "y_score",
+                  BinaryOptions{.curves = curve_names(own[0]),
+                                .positive = number("positive", own[1]),
+                                .ignore = number("ignore", own[2]),
+                                .threshold = number("threshold", own[3]),
+                                .logits = nb::cast<bool>(own[4]),
+                                .label_names = nb::cast<Names>(own[5]),
+                                .group = arrays.optional_view(own[6], "group")});
+}
 
-  Context context_;
-  nb::handle progress_;
-};
+nb::tuple multiclass(PythonContext& context, const nb::tuple& shared, const nb::tuple& own) {
+  std::vector<Number> classes;
+  for (const nb::handle label : own[1])
+    classes.push_back(number("classes", label).value_or(undefined));
+  return evaluate(context, shared, "y_pred",
+                  MulticlassOptions{.curves = curve_names(own[0]),
+                                    .classes = std::move(classes),
+                                    .ignore = number("ignore", own[2]),
+                                    .logits = nb::cast<bool>(own[3]),
+                                    .label_names = nb::cast<Names>(own[4]),
+                                    .confusion_matrix = option<std::optional<bool>>(
+                                        "confusion_matrix", own[5], "True, False or None")});
+}
+
+nb::tuple multilabel(PythonContext& context, const nb::tuple& shared, const nb::tuple& own) {
+  return evaluate(context, shared, "y_score",
+                  MultilabelOptions{.curves = curve_names(own[0]),
+                                    .threshold = number("threshold", own[1]),
+                                    .logits = nb::cast<bool>(own[2]),
+                                    .label_names = nb::cast<Names>(own[3])});
+}
+
+nb::tuple regression(PythonContext& context, const nb::tuple& shared, const nb::tuple&) {
+  return evaluate(context, shared, "y_pred", RegressionOptions{});
+}
+
+nb::dict confusion(const nb::list& matrices, nb::handle metrics) {
+  Borrowed arrays;
+  std::vector<ArrayView> views;
+  for (const nb::handle matrix : matrices) views.push_back(arrays.view(matrix, "matrices"));
+  return to_python(from_confusion(views, metric_names(metrics)));
+}
 
 nb::dict info() {
   const SystemInfo system = system_info();
@@ -159,12 +175,22 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
 
   nb::class_<PythonContext>(module, "Context")
-      .def(nb::init<nb::handle, int>(), "backend"_a.none(), "threads"_a)
-      .def("release_memory", &PythonContext::release_memory)
-      .def("binary", &PythonContext::binary, "y_true"_a, "models"_a, "shared"_a, "curves"_a,
-           "positive"_a.none(), "ignore"_a.none(), "threshold"_a.none(), "logits"_a,
-           "label_names"_a)
-      .def("regression", &PythonContext::regression);
+      .def(
+          "__init__",
+          [](PythonContext* self, nb::handle backend, nb::handle threads) {
+            new (self) PythonContext(
+                choice<Backend>("backend", backend, std::array{"auto", "cpu", "cuda"}),
+                threads.is_none() ? 0 : option<int>("threads", threads, "a number of threads"));
+          },
+          "backend"_a.none(), "threads"_a.none())
+      .def("release_memory", [](PythonContext& self) { self.context().release_memory(); })
+      .def("binary", binary)
+      .def("multiclass", multiclass)
+      .def("multilabel", multilabel)
+      .def("regression", regression);
+  nb::module_ stand_in = module.def_submodule("stand_in");
+  bind_stand_in(stand_in);
+  module.def("from_confusion", confusion, "matrices"_a, "metrics"_a.none());
   module.def("info", info);
   module.def("catalog", catalog_entries);
   module.def("same_metric", same_metric);

@@ -20,13 +20,21 @@ nb::object to_python(Number number) {
   return nb::int_(static_cast<std::uint64_t>(number));
 }
 
+/// An int if it is whole.
+nb::object label_to_python(Number label) {
+  if (label != std::floor(label) || std::abs(label) >= 0x1p63) return to_python(label);
+  return nb::int_(static_cast<std::int64_t>(label));
+}
+
+/// The elements are float64 or are made of them.
 template <class Values>
 nb::object to_numpy(const Values& values) {
   auto* kept = new Values(values);
   const nb::capsule owner(kept, [](void* held) noexcept { delete static_cast<Values*>(held); });
   // NumPy wants an address even for no elements.
   const void* data = kept->empty() ? static_cast<const void*>(kept) : kept->data();
-  return nb::cast(nb::ndarray<nb::numpy, const double>(data, {kept->size()}, owner));
+  const std::size_t size = kept->size() * sizeof(*kept->data()) / sizeof(double);
+  return nb::cast(nb::ndarray<nb::numpy, const double>(data, {size}, owner));
 }
 
 void add_interval(nb::dict& fields, const std::optional<Interval>& interval) {
@@ -46,10 +54,8 @@ nb::dict to_python(const Metric& metric) {
   fields["value"] = metric.value;
   if (!metric.reason.empty()) fields["reason"] = metric.reason;
   if (metric.threshold) fields["threshold"] = to_python(*metric.threshold);
-  if (!metric.per_output.empty()) {
-    fields["per_output"] = metric.per_output;
-    fields["left_out"] = metric.left_out;
-  }
+  if (!metric.members.empty()) fields["members"] = to_numpy(metric.members);
+  if (!metric.members.empty() || metric.left_out > 0) fields["left_out"] = metric.left_out;
   add_interval(fields, metric.interval);
   return fields;
 }
@@ -60,7 +66,7 @@ nb::dict to_python(const std::map<std::string, Curve, std::less<>>& curves) {
   for (const auto& [name, curve] : curves) {
     nb::dict arrays;
     for (const auto& [key, series] : curve.arrays) arrays[key.c_str()] = to_numpy(series);
-    result[name.c_str()] = nb::make_tuple(arrays, curve.reason);
+    result[nb::cast(name)] = nb::make_tuple(arrays, curve.reason);
   }
   return result;
 }
@@ -89,7 +95,8 @@ nb::dict settings_of(const Report& report) {
   fields["backend"] = name_of(report.backend);
   fields["weighted"] = settings.weighted;
   fields["missing"] = missing_names.at(static_cast<int>(settings.missing));
-  if (settings.positive) {
+  if (report.task == "multiclass") fields["logits"] = settings.logits;
+  if (report.task == "binary" || report.task == "multilabel") {
     fields["threshold"] = settings.threshold ? to_python(*settings.threshold) : nb::none();
     fields["logits"] = settings.logits;
   }
@@ -110,9 +117,24 @@ nb::list confusion_matrix(const Confusion& cells, bool weighted) {
   return matrix;
 }
 
+nb::dict to_python(const Difference& difference) {
+  nb::dict fields;
+  fields["a"] = difference.a;
+  fields["b"] = difference.b;
+  if (difference.slice) fields["slice"] = label_to_python(*difference.slice);
+  fields["metric"] = difference.metric;
+  fields["value"] = difference.value;
+  if (!difference.reason.empty()) fields["reason"] = difference.reason;
+  add_interval(fields, difference.interval);
+  if (difference.interval) fields["p_value"] = difference.p_value;
+  return fields;
+}
+
+}  // namespace
+
 nb::dict to_python(const Report& report) {
   nb::dict metrics;
-  for (const Metric& metric : report.metrics) metrics[metric.name.c_str()] = to_python(metric);
+  for (const Metric& metric : report.metrics) metrics[nb::cast(metric.name)] = to_python(metric);
   nb::dict fields;
   fields["task"] = report.task;
   fields["rows"] = report.rows;
@@ -125,22 +147,22 @@ nb::dict to_python(const Report& report) {
   fields["settings"] = settings_of(report);
   if (!report.curves.empty()) fields["curves"] = to_python(report.curves);
   if (!report.bands.empty()) fields["bands"] = to_python(report.bands);
+  if (!report.classes.empty()) {
+    nb::list classes;
+    for (const Number label : report.classes) classes.append(label_to_python(label));
+    fields["classes"] = classes;
+  }
+  if (!report.class_confusion.empty()) fields["class_counts"] = to_numpy(report.class_confusion);
+  if (!report.confusion_matrix.empty()) fields["matrix"] = to_numpy(report.confusion_matrix);
+  if (!report.slices.empty()) {
+    nb::list slices;
+    for (const Slice& slice : report.slices) {
+      slices.append(nb::make_tuple(label_to_python(slice.key), to_python(slice.report)));
+    }
+    fields["slices"] = slices;
+  }
   return fields;
 }
-
-nb::dict to_python(const Difference& difference) {
-  nb::dict fields;
-  fields["a"] = difference.a;
-  fields["b"] = difference.b;
-  fields["metric"] = difference.metric;
-  fields["value"] = difference.value;
-  if (!difference.reason.empty()) fields["reason"] = difference.reason;
-  add_interval(fields, difference.interval);
-  if (difference.interval) fields["p_value"] = difference.p_value;
-  return fields;
-}
-
-}  // namespace
 
 nb::tuple to_python(const Comparison& comparison) {
   nb::list reports;

@@ -16,4 +16,6 @@ inline constexpr std::array missing_names = {"error", "drop"};
 /// both orders. Curves are shared, not copied.
 nanobind::tuple to_python(const Comparison& comparison);
 
+nanobind::dict to_python(const Report& report);
+
 }  // namespace cumetrics::bindings

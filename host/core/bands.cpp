@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/core/curves.hpp"
 #include "host/core/intervals.hpp"
 
 namespace cumetrics::core {
@@ -22,25 +23,9 @@ double unstabilised(double angle) {
 /// The height of a curve at one point of the grid.
 struct Height {
   double value;
-  /// The rows that it is a share of.
-  double trials;
+  Share share;
   std::span<const double> replicates;
-
-  /// Where a curve touches 0 or 1, every resample does too. Widening the limits to Wilson's keeps
-  /// them from collapsing there.
-  [[nodiscard]] std::array<double, 2> widened(double low, double high, double z) const {
-    const double pull = z * z / trials;
-    const double center = (value + pull / 2) / (1 + pull);
-    const double margin = std::sqrt(pull * (value * (1 - value) + pull / 4)) / (1 + pull);
-    return {std::max(0., std::min({low, value, center - margin})),
-            std::min(1., std::max({high, value, center + margin}))};
-  }
 };
-
-Series series_of(std::vector<double> values) {
-  const auto owner = std::make_shared<const std::vector<double>>(std::move(values));
-  return {*owner, owner};
-}
 
 /// Pointwise limits are percentiles. Simultaneous ones scale each point's standard deviation by the
 /// quantile of the largest standardised deviation along the curve.
@@ -58,12 +43,13 @@ void add_limits(Curve& band, std::span<const Height> heights, double level) {
     const Height& height = heights[i];
     std::vector<double> sorted = defined_in_order(height.replicates);
     const auto [low, high] =
-        height.widened(quantile(sorted, (1 - level) / 2), quantile(sorted, (1 + level) / 2),
-                       normal_critical_value(level));
+        widened({quantile(sorted, (1 - level) / 2), quantile(sorted, (1 + level) / 2)},
+                height.value, height.share, normal_critical_value(level));
     limits[0][i] = low;
     limits[1][i] = high;
     std::ranges::transform(sorted, sorted.begin(), stabilised);
-    deviations.push_back(std::max(standard_deviation(sorted), 0.5 / std::sqrt(height.trials)));
+    deviations.push_back(
+        std::max(standard_deviation(sorted), 0.5 / std::sqrt(height.share.trials)));
     const double center = stabilised(height.value);
     for (std::size_t r = 0; r < replicates; ++r) {
       largest[r] = std::fmax(largest[r],
@@ -75,8 +61,9 @@ void add_limits(Curve& band, std::span<const Height> heights, double level) {
         std::max(quantile(defined_in_order(largest), level), normal_critical_value(level));
     for (std::size_t i = 0; i < heights.size(); ++i) {
       const double center = stabilised(heights[i].value);
-      const auto [low, high] = heights[i].widened(unstabilised(center - z * deviations[i]),
-                                                  unstabilised(center + z * deviations[i]), z);
+      const auto [low, high] = widened(
+          {unstabilised(center - z * deviations[i]), unstabilised(center + z * deviations[i])},
+          heights[i].value, heights[i].share, z);
       limits[2][i] = std::min(low, limits[0][i]);
       limits[3][i] = std::max(high, limits[1][i]);
     }
@@ -91,32 +78,35 @@ void add_band_points(const std::vector<std::string>& curves, std::vector<Request
   for (const std::string name : {"roc", "pr"}) {
     if (std::ranges::find(curves, name) == curves.end()) continue;
     const Definition* height =
-        name == "pr" ? &precision_on_curve()
-                     : parse_metric(Task::binary, "tpr_at_fpr_interpolated@0").definition;
+        name == "pr" ? &precision_on_curve() : &binary_metric("tpr_at_fpr_interpolated");
     for (int i = 1; i <= grid_points; ++i)
       requests.push_back({name, height, i / (grid_points + 1.)});
   }
 }
 
-void add_bands(Evaluation& evaluation, const Replicates& replicates, double level) {
-  const std::vector<Request>& requests = evaluation.plan.requests;
-  const auto positives = static_cast<double>(evaluation.positive_rows);
-  for (auto first = evaluation.report.metrics.size(); first < requests.size();
-       first += grid_points) {
-    const std::string& name = requests[first].name;
+std::size_t band_points(const std::vector<std::string>& curves) {
+  std::vector<Request> requests;
+  add_band_points(curves, requests);
+  return requests.size();
+}
+
+void add_bands(const Subject& subject, const Replicates& replicates, double level) {
+  const std::vector<Slot>& slots = subject.evaluation->slots;
+  Report& report = subject.report();
+  for (auto first = report.metrics.size(); first < slots.size(); first += grid_points) {
+    const std::string& name = slots[first].name;
     std::vector<double> grid;
     std::vector<double> values;
     std::vector<Height> heights;
     for (std::size_t i = first; i < first + grid_points; ++i) {
-      const double x = grid.emplace_back(requests[i].parameter);
-      const double y = values.emplace_back(evaluation.values[i]);
-      heights.push_back(
-          {y, name == "pr" ? std::ceil(x * positives) / y : positives, replicates[i]});
+      grid.push_back(slots[i].parameter);
+      heights.push_back({values.emplace_back(subject.values()[i]),
+                         subject.share(i).value_or(Share{}), replicates[i]});
     }
-    Curve& band = evaluation.report.bands[name];
+    Curve& band = report.bands[name];
     band.arrays[name == "pr" ? "recall" : "fpr"] = series_of(std::move(grid));
     band.arrays[name == "pr" ? "precision" : "tpr"] = series_of(std::move(values));
-    band.reason = evaluation.report.curve(name).reason;
+    band.reason = report.curve(name).reason;
     add_limits(band, heights, level);
   }
 }

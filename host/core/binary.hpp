@@ -1,29 +1,42 @@
 #pragma once
 
 #include "host/core/evaluation.hpp"
+#include "host/core/groups.hpp"
+#include "host/core/plan.hpp"
 
 namespace cumetrics::core {
 
 class BinaryEvaluation final : public Evaluation {
  public:
-  BinaryEvaluation(const Inputs& inputs, std::size_t model, const BinaryOptions& options);
+  using Options = BinaryOptions;
+  static constexpr Task task = Task::binary;
+
+  BinaryEvaluation(Table rows, const Options& options, const BinaryEvaluation* overall);
 
   [[nodiscard]] kernels::Column classes() const override;
   void set_units(const std::uint64_t* units) override;
-  void resample(const kernels::Draws& draws, Replicates& replicates) const override;
+  [[nodiscard]] const kernels::BinaryTally* tally_of(std::size_t slice,
+                                                     const Slot&) const override {
+    return &parts_[slice].tally;
+  }
 
-  [[nodiscard]] const kernels::BinaryStatistics& statistics() const { return statistics_; }
+  [[nodiscard]] const kernels::BinaryStatistics& statistics(std::size_t slice) const {
+    return parts_[slice];
+  }
 
  private:
-  /// Which requests the scores support. One that the user named and they do not is an error.
-  std::vector<bool> supported(const std::string& argument, const BinaryOptions& options);
-  void add_curves(const std::vector<std::string>& names);
+  void evaluate(std::size_t slice, const kernels::Draws* draws, Results& results) const override;
 
-  kernels::Executor& executor_;
-  kernels::Rows rows_;
   kernels::BinaryRule rule_;
-  kernels::BinaryStatistics statistics_;
-  const std::uint64_t* units_ = nullptr;
+  std::optional<Number> threshold_;
+  Plan plan_;
+  Parts parts_;
+  std::optional<Groups> groups_;
 };
+
+/// For a subject of a binary task.
+inline const kernels::BinaryStatistics& statistics_of(const Subject& subject) {
+  return dynamic_cast<const BinaryEvaluation&>(*subject.evaluation).statistics(subject.slice);
+}
 
 }  // namespace cumetrics::core

@@ -8,7 +8,6 @@
 #include "host/core/bands.hpp"
 #include "host/core/intervals.hpp"
 #include "host/core/text.hpp"
-#include "host/core/units.hpp"
 
 namespace cumetrics::core {
 namespace {
@@ -16,36 +15,36 @@ namespace {
 using kernels::Draws;
 
 constexpr std::int64_t most_replicates = 10'000'000;
+/// Reports keep every replicate, and this many take 4 GB.
+constexpr std::int64_t most_values = 500'000'000;
 
 /// Runs replicates in batches, which bound the memory and leave room to report and to stop.
 class Resampler {
  public:
-  Resampler(Engine& engine, const Inputs& inputs, const Evaluations& evaluations,
-            std::int64_t replicates_in_all)
-      : engine_(engine), inputs_(inputs), evaluations_(evaluations), all_(replicates_in_all) {}
+  Resampler(Engine& engine, std::span<const Subject> subjects, std::int64_t replicates_in_all)
+      : engine_(engine), subjects_(subjects), all_(replicates_in_all * std::ssize(subjects)) {}
 
-  /// By model.
+  /// By subject.
   std::vector<Replicates> run(Draws draws, std::int64_t count) {
     std::vector<Replicates> results;
-    for (const auto& evaluation : evaluations_) results.emplace_back(evaluation->values.size());
-    const bool any_rows = evaluations_[0]->report.rows > 0;
+    for (const Subject& subject : subjects_) results.emplace_back(subject.values().size());
+    const bool any_rows = subjects_[0].report().rows > 0;
     for (; any_rows && draws.first < count; draws.first += draws.count) {
       draws.count = std::min(batch_size(draws), whole_blocks(count - draws.first));
       kernels::Buffer<std::uint64_t> table;
       if (draws.kind == Draws::Kind::multinomial)
-        table = inputs_.executor().draw_multinomial(draws);
+        table = whole().table.executor->draw_multinomial(draws);
       draws.table = table.get();
-      for (std::size_t model = 0; model < results.size(); ++model) {
-        evaluations_[model]->resample(draws, results[model]);
+      for (std::size_t i = 0; i < results.size(); ++i) {
+        subjects_[i].evaluation->resample(subjects_[i].slice, draws, results[i]);
         done_ += std::min(draws.count, count - draws.first);
-        engine_.report_progress(static_cast<double>(done_) /
-                                static_cast<double>(all_ * std::ssize(results)));
+        engine_.report_progress(static_cast<double>(done_) / static_cast<double>(all_));
       }
     }
     // This trims the last batch. Without rows, every resample is the input itself.
-    for (std::size_t model = 0; model < results.size(); ++model) {
-      for (std::size_t i = 0; i < results[model].size(); ++i) {
-        results[model][i].resize(count, evaluations_[model]->values[i]);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      for (std::size_t slot = 0; slot < results[i].size(); ++slot) {
+        results[i][slot].resize(count, subjects_[i].values()[slot]);
       }
     }
     return results;
@@ -56,20 +55,21 @@ class Resampler {
     return kernels::divide_up(count, kernels::replicate_block) * kernels::replicate_block;
   }
 
+  [[nodiscard]] const Evaluation& whole() const { return *subjects_[0].evaluation; }
+
   [[nodiscard]] std::int64_t batch_size(const Draws& draws) const {
-    const kernels::Rows rows = inputs_.rows(0);
-    const bool on_gpu = inputs_.executor().backend() == Backend::cuda;
-    const Plan& plan = evaluations_[0]->plan;
-    // A row costs about as much as this many Poisson draws.
-    const std::int64_t effort = rows.truth.columns * (1 + std::ssize(plan.terms) / 16) *
-                                (draws.kind == Draws::Kind::multinomial ? 16 : 1);
-    const std::int64_t budget = engine_.tuning.batch_draws * (on_gpu ? 16 : 1) / effort;
-    return whole_blocks(std::clamp<std::int64_t>(budget / rows.count(), 1, 4096));
+    const bool on_gpu = whole().table.executor->backend() == Backend::cuda;
+    // The multinomial's table takes a byte a draw, and is fastest while it fits the cache.
+    const std::int64_t effort =
+        std::max<std::int64_t>(whole().passes, draws.kind == Draws::Kind::multinomial ? 16 : 1);
+    const std::int64_t by_time =
+        engine_.tuning.batch_draws * (on_gpu ? 16 : 1) / effort / whole().table.rows.count();
+    const std::int64_t by_memory = (1 << 19) / (1 + whole().width + std::ssize(whole().slots));
+    return whole_blocks(std::clamp<std::int64_t>(std::min(by_time, by_memory), 1, 4096));
   }
 
   Engine& engine_;
-  const Inputs& inputs_;
-  const Evaluations& evaluations_;
+  std::span<const Subject> subjects_;
   std::int64_t all_;
   std::int64_t done_ = 0;
 };
@@ -109,7 +109,8 @@ void check_interval_options(const IntervalOptions& ci, Task task) {
                      "; it must be from 1 to " + std::to_string(most_replicates));
   }
   if (bootstrap->stratified && task != Task::binary) {
-    throw InputError("a stratified bootstrap needs classes, and a regression has none");
+    throw InputError("a stratified bootstrap is for the two classes of a binary task, not a " +
+                     std::string(name_of(task)) + " one");
   }
   if (bootstrap->stratified && bootstrap->resampling == Resampling::poisson) {
     throw InputError(
@@ -118,17 +119,19 @@ void check_interval_options(const IntervalOptions& ci, Task task) {
   }
 }
 
-void add_bootstrap(Engine& engine, const Inputs& inputs, const Evaluations& evaluations,
+void add_bootstrap(Engine& engine, const Units& units, std::span<const Subject> subjects,
                    Bootstrap options, std::span<Contrast> contrasts) {
-  const Units units = find_units(inputs, *evaluations[0], options);
   options.resampling = units.resampling;
   options.cluster.reset();
-  if (const auto* of_rows = static_cast<const std::uint64_t*>(units.of_rows.view.data)) {
-    for (const auto& evaluation : evaluations) evaluation->set_units(of_rows);
+  std::int64_t slots = std::ssize(contrasts);
+  for (const Subject& subject : subjects) slots += std::ssize(subject.values());
+  if (slots * options.replicates > most_values) {
+    throw InputError(counted(options.replicates, "replicate") + " of " + counted(slots, "value") +
+                     " are more than the limit of " + std::to_string(most_values) + " in all");
   }
 
   const std::int64_t groups = options.method == Method::bca ? kernels::jackknife_groups : 0;
-  Resampler resampler(engine, inputs, evaluations, options.replicates + groups);
+  Resampler resampler(engine, subjects, options.replicates + groups);
   const auto kind =
       units.resampling == Resampling::poisson ? Draws::Kind::poisson : Draws::Kind::multinomial;
   auto replicates = resampler.run({kind, options.seed, units.strata}, options.replicates);
@@ -140,7 +143,7 @@ void add_bootstrap(Engine& engine, const Inputs& inputs, const Evaluations& eval
     const auto between = [&, models = models, metrics = metrics](const auto& series) {
       return differences_of(series[models[0]][metrics[0]], series[models[1]][metrics[1]]);
     };
-    const Definition& definition = *evaluations[models[0]]->plan.requests[metrics[0]].definition;
+    const Definition& definition = *subjects[models[0]].evaluation->slots[metrics[0]].definition;
     const double span = definition.range.high - definition.range.low;
     const Interval& interval =
         difference.interval.emplace(bootstrap_interval({difference.value,
@@ -152,18 +155,19 @@ void add_bootstrap(Engine& engine, const Inputs& inputs, const Evaluations& eval
     if (!std::isnan(interval.low)) difference.p_value = bootstrap_p_value(interval.replicates);
   }
 
-  for (std::size_t model = 0; model < evaluations.size(); ++model) {
-    Evaluation& evaluation = *evaluations[model];
-    add_bands(evaluation, replicates[model], options.level);
-    for (std::size_t i = 0; i < evaluation.report.metrics.size(); ++i) {
-      const Definition& definition = *evaluation.plan.requests[i].definition;
-      evaluation.report.metrics[i].interval = bootstrap_interval(
-          {evaluation.values[i], std::move(replicates[model][i]),
-           acceleration(jackknife[model][i], strata), definition.range, definition.no_interval},
+  for (std::size_t s = 0; s < subjects.size(); ++s) {
+    const Subject& subject = subjects[s];
+    Report& report = subject.report();
+    add_bands(subject, replicates[s], options.level);
+    for (std::size_t i = 0; i < report.metrics.size(); ++i) {
+      const Definition& definition = *subject.evaluation->slots[i].definition;
+      report.metrics[i].interval = bootstrap_interval(
+          {subject.values()[i], std::move(replicates[s][i]), acceleration(jackknife[s][i], strata),
+           definition.range, definition.no_interval, subject.share(i)},
           options);
     }
-    evaluation.report.settings.ci = options;
-    evaluation.report.settings.clusters = units.clusters;
+    report.settings.ci = options;
+    report.settings.clusters = units.clusters;
   }
 }
 

@@ -30,6 +30,7 @@ kernels::Executor& Engine::cuda(int device) {
 
 kernels::Column Engine::place(kernels::Executor& executor, const ArrayView& view) {
   if (view.device != host && executor.backend() == Backend::cpu) {
+    const auto on_device = cuda(view.device).enter();
     return cuda(view.device).to_host(view);
   }
   return executor.place(view);

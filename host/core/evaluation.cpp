@@ -2,32 +2,54 @@
 
 namespace cumetrics::core {
 
-Report start_report(Task task, const kernels::Executor& executor, const kernels::Rows& rows,
-                    const kernels::RowCounts& counts) {
-  Report report;
+Report& Evaluation::start_report(Task task, const kernels::RowCounts& counts) {
+  Report& report = reports.emplace_back();
   report.task = name_of(task);
-  report.backend = executor.backend();
+  report.backend = table.executor->backend();
   report.rows = counts.used;
   report.dropped = counts.dropped;
   report.ignored = counts.ignored;
-  report.settings.weighted = rows.weighted();
-  report.settings.missing = rows.drop_nan ? Missing::drop : Missing::error;
+  report.settings.weighted = table.rows.weighted();
+  report.settings.missing = table.rows.drop_nan ? Missing::drop : Missing::error;
   return report;
 }
 
-void read_measures(const kernels::ReplicateCurves& curves, std::int64_t replicate,
-                   std::vector<kernels::MeasureResult>& results) {
-  for (std::size_t m = 0; m < results.size(); ++m) {
-    results[m].value = curves.values[replicate * results.size() + m];
+void Evaluation::fill_reports(std::size_t reported) {
+  const kernels::Encoding scores = kernels::encoding_of(table.rows.prediction.dtype);
+  for (std::size_t slice = 0; slice < reports.size(); ++slice) {
+    Results results(slots.size(), nullptr);
+    evaluate(slice, nullptr, results);
+    std::vector<double>& own = values.emplace_back();
+    reports[slice].metrics.reserve(reported);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      Metric metric = results.metric(i, slots[i], scores);
+      if (reports[slice].rows == 0 && !metric.reason.empty()) metric.reason = no_rows;
+      own.push_back(metric.value);
+      if (i < reported) reports[slice].metrics.push_back(std::move(metric));
+    }
   }
 }
 
-kernels::BinaryStatistics rank_values(kernels::Executor& executor, const ArrayView& view,
-                                      const ArrayView& weights, bool drop_nan,
-                                      kernels::BinaryRequest request) {
-  // The values stand in for the labels too: with no positive label, every row is a negative.
-  request.rule = {kernels::encoding_of(view.dtype), kernels::encoding_of(view.dtype)};
-  return executor.binary({view, view, weights, {}, drop_nan}, request);
+void Evaluation::resample(std::size_t slice, const kernels::Draws& draws,
+                          Replicates& replicates) const {
+  Results results(slots.size(), &draws);
+  evaluate(slice, &draws, results);
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    for (std::int64_t replicate = 0; replicate < draws.count; ++replicate) {
+      replicates[i].push_back(
+          results.at(replicate, i).value(slots[i].definition->largest_over_outputs));
+    }
+  }
+}
+
+std::optional<Share> Subject::share(std::size_t index) const {
+  const Slot& slot = evaluation->slots[index];
+  const kernels::BinaryTally* tally =
+      slot.definition->share ? evaluation->tally_of(slice, slot) : nullptr;
+  if (tally == nullptr) return {};
+  return slot.definition->share(slot.parameter, values()[index],
+                                {static_cast<double>(tally->positive_rows),
+                                 static_cast<double>(tally->rows.used - tally->positive_rows)});
 }
 
 }  // namespace cumetrics::core

@@ -2,7 +2,7 @@
 
 #include <cumetrics/error.hpp>
 
-#include <cmath>
+#include <tuple>
 
 #include "host/core/text.hpp"
 
@@ -25,6 +25,8 @@ ArrayView ArrayView::with_columns(std::int64_t count) const {
 namespace core {
 namespace {
 
+constexpr std::int64_t most_columns = 10'000'000;
+
 /// Checks each array against the truth, and finds the one device that any of them is on.
 class ShapeCheck {
  public:
@@ -35,6 +37,8 @@ class ShapeCheck {
       throw InputError(std::string(argument) + " " + problem);
     };
     if (view.rows < 0 || view.columns < 1) refuse("has no columns or a negative size");
+    if (view.columns > most_columns)
+      refuse("has more than " + std::to_string(most_columns) + " columns");
     if (view.data == nullptr && view.rows > 0) refuse("has rows but no data");
     if (view.rows != truth_.rows) {
       refuse("has " + counted(view.rows, "row") + " but y_true has " + std::to_string(truth_.rows));
@@ -63,61 +67,58 @@ class ShapeCheck {
 }  // namespace
 
 Inputs::Inputs(Engine& engine, Task task, const ArrayView& truth, std::span<const Model> models,
-               const std::optional<ArrayView>& weights, Missing missing, const IntervalOptions& ci)
-    : drop_nan_(missing == Missing::drop) {
-  const auto* bootstrap = std::get_if<Bootstrap>(&ci);
-  const std::optional<ArrayView> cluster = bootstrap ? bootstrap->cluster : std::nullopt;
-  const std::int64_t outputs = task == Task::regression ? truth.columns : 1;
+               const Extras& extras)
+    : drop_nan_(extras.missing == Missing::drop), resampled_(extras.bootstrap != nullptr) {
+  const std::optional<ArrayView> cluster = resampled_ ? extras.bootstrap->cluster : std::nullopt;
+  const std::array<std::tuple<const char*, const std::optional<ArrayView>&, kernels::Column&>, 4>
+      vectors = {{{"weights", extras.weights, weights_},
+                  {"by", extras.by, by_},
+                  {"group", extras.group, group_},
+                  {"cluster", cluster, cluster_}}};
+  const std::int64_t outputs =
+      task == Task::regression || task == Task::multilabel ? truth.columns : 1;
   ShapeCheck shapes(truth);
   shapes.add("y_true", truth, outputs);
+  bool several_columns = models.size() > 1 || extras.by || extras.group || cluster;
   for (const Model& model : models) {
-    std::string& argument = arguments_.emplace_back(task == Task::binary ? "y_score" : "y_pred");
+    std::string& argument = arguments_.emplace_back(
+        task == Task::binary || task == Task::multilabel ? "y_score" : "y_pred");
     if (!model.name.empty()) argument += "[" + quoted(model.name) + "]";
-    shapes.add(argument, model.predictions, outputs);
+    shapes.add(argument, model.predictions,
+               task == Task::multiclass ? model.predictions.columns : outputs);
+    several_columns |= model.predictions.columns > 1;
   }
-  if (weights) shapes.add("weights", *weights, 1);
-  if (cluster) shapes.add("cluster", *cluster, 1);
+  for (const auto& [name, view, column] : vectors) {
+    if (view) shapes.add(name, *view, 1);
+  }
 
   executor_ = &engine.executor_for(shapes.device);
+  on_device_ = executor_->enter();
   truth_ = engine.place(*executor_, truth);
-  for (const Model& model : models) {
+  for (const Model& model : models)
     predictions_.push_back(engine.place(*executor_, model.predictions));
+  for (const auto& [name, view, column] : vectors) {
+    if (view) column = engine.place(*executor_, *view);
   }
-  if (weights) weights_ = engine.place(*executor_, *weights);
-  if (cluster) cluster_ = engine.place(*executor_, *cluster);
 
-  // A read sees one output of one model, so it must be told of NaN in any other column.
-  if (drop_nan_ && truth.rows > 0 && (outputs > 1 || models.size() > 1 || cluster)) {
+  // A read sees one column of one model, so it must be told of NaN in any other.
+  if (drop_nan_ && truth.rows > 0 && several_columns) {
     std::vector<ArrayView> views = {truth_.view};
     for (const kernels::Column& column : predictions_) views.push_back(column.view);
-    if (cluster) views.push_back(cluster_.view);
+    for (const auto& [name, view, column] : vectors) {
+      if (view) views.push_back(column.view);
+    }
     incomplete_ = executor_->find_incomplete(views);
   }
 }
 
-kernels::Rows Inputs::rows(std::size_t model) const {
-  return {truth_.view, predictions_[model].view, weights_.view, incomplete_.view, drop_nan_};
-}
-
-void Inputs::check(std::size_t model, const kernels::Faults& faults, double total_weight) const {
-  refuse_faults(faults, "y_true", arguments_[model]);
-  if (!(total_weight < 1e305)) throw InputError("weights add up to more than 1e305; rescale them");
-}
-
-void refuse_faults(const kernels::Faults& faults, std::string_view truth,
-                   std::string_view prediction) {
-  for (int kind = 0; kind < kernels::fault_kinds; ++kind) {
-    if (faults.count[kind] == 0) continue;
-    const std::string_view argument =
-        std::array<std::string_view, 3>{truth, prediction, "weights"}[kind < 6 ? kind % 3 : 2];
-    const bool is_nan = kind <= static_cast<int>(kernels::Fault::weight_nan);
-    const bool is_negative = kind == static_cast<int>(kernels::Fault::weight_negative);
-    const char* noun = is_nan ? "NaN value" : is_negative ? "negative value" : "infinite value";
-    throw InputError(std::string(argument) + " has " +
-                     counted(static_cast<std::int64_t>(faults.count[kind]), noun) +
-                     ", the first at row " + std::to_string(~faults.inverted_first_row[kind]) +
-                     (is_nan ? "; to leave such rows out, use missing=\"drop\"" : ""));
-  }
+Table Inputs::table(std::size_t model) const {
+  return {executor_,
+          {truth_.view, predictions_[model].view, weights_.view, incomplete_.view, drop_nan_},
+          group_.view,
+          {0, truth_.view.rows},
+          arguments_[model],
+          resampled_};
 }
 
 }  // namespace core

@@ -117,6 +117,16 @@ double acceleration(std::span<const double> jackknife, int strata) {
   return squares > 0 ? static_cast<double>(cubes / (6 * squares * std::sqrt(squares))) : 0;
 }
 
+std::array<double, 2> widened(std::array<double, 2> limits, double value, const Share& share,
+                              double z) {
+  const double pull = z * z / share.trials;
+  const double center = (value + pull / 2) / (1 + pull);
+  const double margin = std::sqrt(pull * (value * (1 - value) + pull / 4)) / (1 + pull);
+  const double low =
+      share.unseen > normal_cdf(-z) ? 0 : std::min({limits[0], value, center - margin});
+  return {std::max(0., low), std::min(1., std::max({limits[1], value, center + margin}))};
+}
+
 Interval bootstrap_interval(Estimate estimate, const Bootstrap& options) {
   Interval interval;
   if (!std::isfinite(estimate.value)) {
@@ -141,13 +151,16 @@ Interval bootstrap_interval(Estimate estimate, const Bootstrap& options) {
     }
     probabilities = *corrected;
   }
-  const double low = quantile(sorted, probabilities[0]);
-  const double high = quantile(sorted, probabilities[1]);
+  std::array limits = {quantile(sorted, probabilities[0]), quantile(sorted, probabilities[1])};
   if (options.method == Method::basic) {
-    set_limits(interval, 2 * estimate.value - high, 2 * estimate.value - low, estimate.range);
-  } else {
-    set_limits(interval, low, high, estimate.range);
+    limits = {2 * estimate.value - limits[1], 2 * estimate.value - limits[0]};
   }
+  if (estimate.share) {
+    const double z = normal_critical_value(options.level);
+    const bool stuck = limits[0] <= 0 || limits[1] >= 1 || estimate.share->unseen > normal_cdf(-z);
+    if (stuck) limits = widened(limits, estimate.value, *estimate.share, z);
+  }
+  set_limits(interval, limits[0], limits[1], estimate.range);
   return interval;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/math/portable.hpp"
+#include "host/core/definition.hpp"
 
 // From the replicates of one statistic to its interval.
 namespace cumetrics::core {
@@ -32,6 +32,11 @@ double difference_of(double a, double b);
 /// marks one that does not exist or without which the statistic is undefined.
 double acceleration(std::span<const double> jackknife, int strata);
 
+/// Widens limits at `z` standard deviations to Wilson's, and to 0 if the share is unseen that
+/// often.
+std::array<double, 2> widened(std::array<double, 2> limits, double value, const Share& share,
+                              double z);
+
 struct Estimate {
   double value = 0;
   std::vector<double> replicates;
@@ -39,6 +44,7 @@ struct Estimate {
   kernels::Range<double> range;
   /// Why resampling gives this statistic no interval; usually empty.
   std::string_view no_interval;
+  std::optional<Share> share = {};
 };
 
 Interval bootstrap_interval(Estimate estimate, const Bootstrap& options);

@@ -8,9 +8,14 @@ namespace cumetrics::core {
 static_assert(std::numeric_limits<Number>::digits >= 64, "a Number must hold any 64-bit integer");
 static_assert(std::endian::native == std::endian::little);
 
+namespace {
+
+Number number_of(kernels::Exact exact) { return static_cast<Number>(exact.value) + exact.residue; }
+
+}  // namespace
+
 Number number_of_key(std::uint64_t key, const kernels::Encoding& encoding) {
-  const kernels::Exact exact = kernels::decode(bits_of_key(key, encoding), encoding.dtype);
-  return static_cast<Number>(exact.value) + exact.residue;
+  return number_of(kernels::decode(bits_of_key(key, encoding), encoding.dtype));
 }
 
 kernels::OptionalKey key_at_or_above(Number number, const kernels::Encoding& encoding) {
@@ -34,11 +39,27 @@ kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encodin
   return {};
 }
 
-std::uint64_t key_at(const ArrayView& view, std::int64_t row, const kernels::Encoding& encoding) {
+Number number_at(const ArrayView& view, std::int64_t row) {
   std::uint64_t bits = 0;
-  std::memcpy(&bits, static_cast<const std::byte*>(view.data) + row * view.stride,
-              size_of(view.dtype));
-  return sort_key(bits, encoding);
+  std::memcpy(&bits, view.range(row, row + 1).data, size_of(view.dtype));
+  return number_of(kernels::decode(bits, view.dtype));
+}
+
+std::vector<Number> keys_of(kernels::Executor& executor, const ArrayView& view,
+                            const kernels::Partition& partition) {
+  const std::int64_t count = std::ssize(partition.starts) - 1;
+  if (count == 0) return {};
+  const auto at = [&](const ArrayView& values, const kernels::Column& order) {
+    return executor.gather(values, static_cast<const std::uint64_t*>(order.view.data), count);
+  };
+  const kernels::Column first_rows =
+      at({partition.order.get(), partition.starts.back(), view.device},
+         executor.place(partition.starts));
+  const kernels::Column placed = at(view, first_rows);
+  const kernels::Column values = executor.to_host(placed.view);
+  std::vector<Number> keys(count);
+  for (std::int64_t i = 0; i < count; ++i) keys[i] = number_at(values.view, i);
+  return keys;
 }
 
 }  // namespace cumetrics::core

@@ -2,7 +2,7 @@
 
 #include <cumetrics/options.hpp>
 
-#include "kernels/math/encoding.hpp"
+#include "kernels/backend.hpp"
 
 // Between the user's numbers and the sort keys that the backends compare.
 namespace cumetrics::core {
@@ -15,7 +15,11 @@ kernels::OptionalKey key_at_or_above(Number number, const kernels::Encoding& enc
 /// Absent if there is no number, or the dtype cannot hold it.
 kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encoding& encoding);
 
-/// One element of a host array.
-std::uint64_t key_at(const ArrayView& view, std::int64_t row, const kernels::Encoding& encoding);
+/// One element of a host array; it may be NaN.
+Number number_at(const ArrayView& view, std::int64_t row);
+
+/// The value of `view` in each of the partition's runs.
+std::vector<Number> keys_of(kernels::Executor& executor, const ArrayView& view,
+                            const kernels::Partition& partition);
 
 }  // namespace cumetrics::core

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "host/core/keys.hpp"
+#include "host/core/scores.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
@@ -34,7 +35,7 @@ LabelCensus count_labels(kernels::Executor& executor, const kernels::Rows& rows,
   for (std::int64_t row = 0; row < rows.count(); ++row) {
     const auto row_class = static_cast<const kernels::RowClass*>(classes.view.data)[row];
     if (row_class == kernels::RowClass::unused) continue;
-    const Number label = number_of_key(key_at(truth.view, row, rule.labels), rule.labels);
+    const Number label = number_at(truth.view, row);
     const bool fits = census.listed.size() < most_listed || census.listed.contains(label);
     Occurrence& occurrence = fits ? census.listed[label] : census.rest;
     if (occurrence.rows++ == 0) occurrence.first_row = row;
@@ -42,22 +43,18 @@ LabelCensus count_labels(kernels::Executor& executor, const kernels::Rows& rows,
   return census;
 }
 
-std::string name_of(Number label, const BinaryOptions& options) {
-  const bool named = label >= 0 && label < options.label_names.size();
-  return named ? core::quoted(options.label_names[static_cast<std::size_t>(label)])
-               : text_of(label);
-}
-
 [[noreturn]] void refuse(LabelCensus census, const BinaryOptions& options) {
   std::vector<std::string> names;
-  for (const auto& [label, occurrence] : census.listed) names.push_back(name_of(label, options));
+  for (const auto& [label, occurrence] : census.listed)
+    names.push_back(label_text(label, options.label_names));
   if (census.rest.rows > 0) names.emplace_back("more");
   const std::string found =
       (names.size() == 1 ? "y_true has only the label " : "y_true has the labels ") + listed(names);
   if (names.size() <= 2) {
-    throw InputError(options.positive ? found + ", and positive=" +
-                                            name_of(*options.positive, options) + " is neither"
-                                      : found + "; say which is positive with positive=...");
+    throw InputError(options.positive
+                         ? found + ", and positive=" +
+                               label_text(*options.positive, options.label_names) + " is neither"
+                         : found + "; say which is positive with positive=...");
   }
 
   // The two that were meant are taken to be the positive and 0, or else the most frequent.
@@ -79,18 +76,14 @@ std::string name_of(Number label, const BinaryOptions& options) {
 
 }  // namespace
 
-Number threshold_of(const BinaryOptions& options) {
-  return options.threshold.value_or(options.logits ? 0 : 0.5);
-}
-
 kernels::BinaryRule binary_rule(const kernels::Rows& rows, const BinaryOptions& options) {
-  for (const auto& [name, number] : {std::pair{"positive", options.positive},
-                                     {"ignore", options.ignore},
-                                     {"threshold", options.threshold}}) {
+  for (const auto& [name, number] :
+       {std::pair{"positive", options.positive}, {"ignore", options.ignore}}) {
     if (number && std::isnan(*number)) throw InputError(std::string(name) + " is NaN");
   }
   if (options.positive && options.positive == options.ignore) {
-    throw InputError("positive and ignore are both " + name_of(*options.positive, options));
+    throw InputError("positive and ignore are both " +
+                     label_text(*options.positive, options.label_names));
   }
   const kernels::Encoding labels = kernels::encoding_of(rows.truth.dtype);
   const kernels::Encoding scores = kernels::encoding_of(rows.prediction.dtype);
@@ -98,7 +91,7 @@ kernels::BinaryRule binary_rule(const kernels::Rows& rows, const BinaryOptions& 
           scores,
           key_of(options.positive.value_or(1), labels),
           key_of(options.ignore, labels),
-          key_at_or_above(threshold_of(options), scores),
+          key_at_or_above(assumed_threshold(options.threshold, options.logits), scores),
           options.logits};
 }
 
@@ -106,11 +99,32 @@ void check_labels(kernels::Executor& executor, const kernels::Rows& rows,
                   const kernels::BinaryRule& rule, const kernels::BinaryTally& tally,
                   const BinaryOptions& options) {
   const kernels::Range<std::uint64_t>& keys = tally.negative_label_keys;
+  const bool settled = options.positive
+                           ? keys.low >= keys.high
+                           : options.label_names.empty() && has_conventional_labels(tally, rule);
+  if (!settled && tally.rows.used > 0) refuse(count_labels(executor, rows, rule), options);
+}
+
+bool has_conventional_labels(const kernels::BinaryTally& tally, const kernels::BinaryRule& rule) {
+  const kernels::Range<std::uint64_t>& keys = tally.negative_label_keys;
   const Number negative = keys.empty() ? 0 : number_of_key(keys.low, rule.labels);
-  const bool conventional = options.label_names.empty() && (negative == 0 || negative == -1);
-  if (keys.low < keys.high || !(options.positive || conventional || tally.rows.used == 0)) {
-    refuse(count_labels(executor, rows, rule), options);
+  return keys.low >= keys.high && (negative == 0 || negative == -1);
+}
+
+void refuse_indicators(kernels::Executor& executor, const kernels::Rows& rows,
+                       const kernels::BinaryRule& rule) {
+  const auto refusal = [](const std::string& found) {
+    return InputError("y_true has " + found + "; multilabel labels are 0/1, -1/1 or booleans");
+  };
+  for (std::int64_t column = 0; column < rows.truth.columns; ++column) {
+    for (const auto& [label, own] : count_labels(executor, rows.output(column), rule).listed) {
+      if (label == 0 || std::abs(label) == 1) continue;
+      throw refusal("the label " + text_of(label) + " in " + counted(own.rows, "row") +
+                    " of column " + std::to_string(column) + ", the first at row " +
+                    std::to_string(own.first_row));
+    }
   }
+  throw refusal("both of the labels -1 and 0");
 }
 
 }  // namespace cumetrics::core

@@ -12,25 +12,25 @@ Plan::Slice Plan::include(std::vector<T>& all, const std::vector<T>& own) {
   return slice;
 }
 
-Plan::Plan(std::vector<Request> wanted) : requests(std::move(wanted)) {
-  for (const auto& [name, definition, parameter] : requests) {
-    std::vector<Measure> own;
-    for (const Measure::Kind kind : definition->measures) own.push_back({kind, parameter});
-    measure_slices_.push_back(include(measures, own));
-    term_slices_.push_back(definition->terms ? include(terms, definition->terms(parameter))
-                                             : Slice{});
-    regression_needs |= definition->needs;
-  }
+void Plan::include(const Request& request) {
+  const Definition& definition = *request.definition;
+  std::vector<Measure> own;
+  own.reserve(definition.measures.size());
+  for (const Measure::Kind kind : definition.measures) own.push_back({kind, request.parameter});
+  entries_[{&definition, request.parameter}] = {
+      definition.terms && (request.of_rows() || !definition.of_rows)
+          ? include(terms, definition.terms(request.parameter))
+          : Slice{},
+      include(measures, own)};
 }
 
-Value Plan::evaluate(std::size_t index, Evidence whole) const {
-  const Slice term = term_slices_[index];
-  const Slice measure = measure_slices_[index];
-  whole.parameter = requests[index].parameter;
+Value Plan::evaluate(const Request& request, Evidence whole) const {
+  const auto [term, measure] = entries_.at({request.definition, request.parameter});
+  whole.parameter = request.parameter;
   whole.terms = whole.terms.subspan(term.first, term.count);
   whole.measures = std::span(measures).subspan(measure.first, measure.count);
   whole.results = whole.results.subspan(measure.first, measure.count);
-  return requests[index].definition->formula(whole);
+  return request.definition->formula(whole);
 }
 
 }  // namespace cumetrics::core

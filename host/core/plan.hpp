@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -7,31 +8,39 @@
 
 namespace cumetrics::core {
 
-/// The statistics that a list of metrics needs, each computed once, and where each metric's are.
+/// The terms and the measures that some metrics need, each computed once.
 class Plan {
  public:
   Plan() = default;
-  explicit Plan(std::vector<Request> wanted);
 
-  /// `whole` holds the results of all of `terms` and `measures`.
-  [[nodiscard]] Value evaluate(std::size_t index, Evidence whole) const;
+  /// For those of `requests` that pass `test`.
+  template <class Test>
+  Plan(std::span<const Request> requests, Test test) {
+    for (const Request& request : requests) {
+      if (test(request)) include(request);
+    }
+  }
 
-  std::vector<Request> requests;
+  /// `whole` holds the results of all of `terms` and `measures`; the request is one of the plan's.
+  [[nodiscard]] Value evaluate(const Request& request, Evidence whole) const;
+
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
   std::vector<Term> terms;
   std::vector<Measure> measures;
-  unsigned regression_needs = 0;
 
  private:
   struct Slice {
     std::size_t first = 0;
     std::size_t count = 0;
   };
+  using Key = std::pair<const Definition*, double>;
 
+  void include(const Request& request);
   template <class T>
   static Slice include(std::vector<T>& all, const std::vector<T>& own);
 
-  std::vector<Slice> term_slices_;
-  std::vector<Slice> measure_slices_;
+  std::map<Key, std::array<Slice, 2>> entries_;
 };
 
 }  // namespace cumetrics::core

@@ -1,125 +1,103 @@
 #include "host/core/regression.hpp"
 
-#include <cumetrics/error.hpp>
-
-#include <algorithm>
-#include <cmath>
-
-#include "host/core/text.hpp"
-
 namespace cumetrics::core {
-namespace {
 
-/// One metric over the outputs. Any NaN that is added makes it NaN.
-class OverOutputs {
- public:
-  void add(double value) {
-    sum_ += value;
-    largest_ = std::max(largest_, value);
-    ++count_;
+RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
+                                           const RegressionEvaluation* overall)
+    : Evaluation(std::move(rows)), outputs_(table.rows.truth.columns) {
+  kernels::Executor& executor = *table.executor;
+  requests_ = parse_metrics(task, options.metrics);
+  for (Request& request : requests_) {
+    needs_ |= request.definition->needs;
+    if (outputs_.size() > 1 && request.in(Family::regression)) request.averaging = Averaging::macro;
+  }
+  slots = assign_slots(requests_, "outputs");
+  plan_ = Plan(requests_, [](const Request& request) { return !request.of_rows(); });
+  passes = std::ssize(outputs_) * std::ssize(requests_) / 4 + 1;
+
+  std::vector<kernels::Rows> segments;
+  for (std::size_t slice = 0; slice < table.slices(); ++slice) {
+    for (std::int64_t j = 0; j < std::ssize(outputs_); ++j)
+      segments.push_back(table.slice(table.rows, slice).output(j));
+  }
+  statistics_ = executor.regression(segments, needs_);
+  if (overall == nullptr) {
+    table.check(faults_of_columns<kernels::RegressionStatistics>(statistics_),
+                statistics_[0].tally.sums.weight);
   }
 
-  [[nodiscard]] double value(const Definition& definition) const {
-    const auto mean = static_cast<double>(sum_ / count_);
-    return definition.largest_over_outputs && !std::isnan(mean) ? largest_ : mean;
-  }
-
- private:
-  long double sum_ = 0;
-  double largest_ = -kernels::infinity;
-  std::int64_t count_ = 0;
-};
-
-/// Every output's read sees the same weights, whose faults count once.
-kernels::Faults all_faults(const std::vector<kernels::RegressionStatistics>& outputs) {
-  kernels::Faults faults;
-  for (const auto& output : outputs) faults = merge(faults, output.faults);
-  using enum kernels::Fault;
-  for (const auto kind : {weight_nan, weight_infinite, weight_negative}) {
-    faults.count[static_cast<int>(kind)] /= outputs.size();
-  }
-  return faults;
-}
-
-}  // namespace
-
-RegressionEvaluation::RegressionEvaluation(const Inputs& inputs, std::size_t model,
-                                           const RegressionOptions& options)
-    : executor_(inputs.executor()), rows_(inputs.rows(model)) {
-  plan = Plan(parse_metrics(Task::regression, options.metrics));
-  const auto outputs = executor_.regression(rows_, plan.regression_needs);
-  inputs.check(model, all_faults(outputs), outputs[0].tally.sums.weight);
-  report = start_report(Task::regression, executor_, rows_, outputs[0].tally.rows);
-  for (const Request& request : plan.requests) report.metrics.push_back({request.name});
-  averaged_.resize(plan.requests.size());
-
-  std::vector<OverOutputs> combined(plan.requests.size());
-  for (std::int64_t output = 0; output < std::ssize(outputs); ++output) {
-    kernels::BinaryStatistics errors;
-    if (!plan.measures.empty() && report.rows > 0) {
-      const bool resampled = std::holds_alternative<Bootstrap>(options.ci);
-      const kernels::Column sizes = executor_.absolute_errors(rows_.output(output));
-      errors = rank_values(executor_, sizes.view, rows_.weights, true,
-                           {.measures = plan.measures, .keep_ranking = resampled});
-      if (resampled) rankings_.push_back(errors.ranking);
+  const kernels::RowRule rule{kernels::encoding_of(table.rows.prediction.dtype)};
+  for (std::size_t j = 0; j < outputs_.size(); ++j) {
+    Output& output = outputs_[j];
+    const kernels::Rows own = table.rows.output(static_cast<std::int64_t>(j));
+    output.center = overall != nullptr ? overall->outputs_[j].center
+                                       : statistics_[j].tally.sums.target.mean.value;
+    if (!plan_.measures.empty()) {
+      output.errors.emplace(table, executor.absolute_errors(own),
+                            kernels::BinaryRequest{.measures = plan_.measures});
     }
-    errors.measures.resize(plan.measures.size());
-
-    for (std::size_t i = 0; i < plan.requests.size(); ++i) {
-      const Value value = plan.evaluate(
-          i, {.all = errors.all, .results = errors.measures, .sums = &outputs[output].tally.sums});
-      Metric& metric = report.metrics[i];
-      if (outputs.size() > 1) metric.per_output.push_back(value.value);
-      // An output that overflowed has a huge error, and leaving it out would flatter the model.
-      averaged_[i].push_back(value.reason == nullptr || value.reason == std::string_view(overflow));
-      if (averaged_[i].back()) combined[i].add(value.value);
-      metric.left_out += !averaged_[i].back() && outputs.size() > 1;
-      if (value.reason != nullptr && metric.reason != overflow) metric.reason = value.reason;
+    for (const Request& request : requests_) {
+      if (!request.in(Family::regression) || !request.of_rows()) continue;
+      output.row_metrics.emplace_back(table, own.truth, own.prediction, rule, request,
+                                      output.center);
     }
   }
-
-  for (std::size_t i = 0; i < plan.requests.size(); ++i) {
-    Metric& metric = report.metrics[i];
-    metric.value = values.emplace_back(combined[i].value(*plan.requests[i].definition));
-    if (metric.left_out == 0 || std::isnan(metric.value)) continue;
-    metric.reason = "leaves out " + std::to_string(metric.left_out) + " of " +
-                    counted(std::ssize(outputs), "output") + ", where " + metric.reason;
+  for (const Request& request : requests_) {
+    if (!request.in(Family::rows)) continue;
+    row_metrics_.emplace_back(table, table.rows.truth, table.rows.prediction, rule, request);
   }
+
+  for (std::size_t slice = 0; slice < table.slices(); ++slice) {
+    start_report(task, statistics_[slice * outputs_.size()].tally.rows);
+  }
+  fill_reports(slots.size());
 }
 
 kernels::Column RegressionEvaluation::classes() const {
-  return executor_.classes(rows_.output(0), {kernels::encoding_of(rows_.truth.dtype),
-                                             kernels::encoding_of(rows_.prediction.dtype)});
+  return table.executor->classes(table.rows.output(0),
+                                 {kernels::encoding_of(table.rows.truth.dtype),
+                                  kernels::encoding_of(table.rows.prediction.dtype)});
 }
 
 void RegressionEvaluation::set_units(const std::uint64_t* units) {
   units_ = units;
-  for (kernels::Ranking& ranking : rankings_) executor_.renumber(ranking, units);
+  for (Output& output : outputs_) {
+    if (output.errors) output.errors->parts.set_units(units);
+    for (RowMetric& metric : output.row_metrics) metric.set_units(units);
+  }
+  for (RowMetric& metric : row_metrics_) metric.set_units(units);
 }
 
-void RegressionEvaluation::resample(const kernels::Draws& draws, Replicates& replicates) const {
-  const std::size_t metrics = plan.requests.size();
-  std::vector<OverOutputs> combined(draws.count * metrics);
-  std::vector<kernels::MeasureResult> results(plan.measures.size());
-  for (std::int64_t output = 0; output < rows_.truth.columns; ++output) {
-    const auto sums =
-        executor_.resample_regression(rows_.output(output), plan.regression_needs, units_, draws);
-    kernels::ReplicateCurves curves;
-    if (!results.empty())
-      curves = executor_.resample_curve(rankings_[output], plan.measures, draws);
-    for (std::int64_t replicate = 0; replicate < draws.count; ++replicate) {
-      read_measures(curves, replicate, results);
-      const Evidence evidence{.results = results, .sums = &sums[replicate]};
-      for (std::size_t i = 0; i < metrics; ++i) {
-        // A replicate averages the same outputs as the report, or is undefined.
-        if (!averaged_[i][output]) continue;
-        combined[replicate * metrics + i].add(plan.evaluate(i, evidence).value);
-      }
+void RegressionEvaluation::evaluate(std::size_t slice, const kernels::Draws* draws,
+                                    Results& results) const {
+  for (std::size_t j = 0; j < outputs_.size(); ++j) evaluate_output(slice, j, draws, results);
+  for (const RowMetric& metric : row_metrics_) {
+    results.add_all(metric.request, 0, metric.values(slice, draws, reports[slice].rows));
+  }
+}
+
+void RegressionEvaluation::evaluate_output(std::size_t slice, std::size_t index,
+                                           const kernels::Draws* draws, Results& results) const {
+  const Output& output = outputs_[index];
+  if (plan_.empty() && output.row_metrics.empty()) return;
+  std::vector sums = {statistics_[slice * outputs_.size() + index].tally.sums};
+  if (draws != nullptr) {
+    sums = table.executor->resample_regression(
+        table.slice(table.rows, slice).output(static_cast<std::int64_t>(index)), needs_,
+        units_ != nullptr ? units_ + table.starts[slice] : nullptr, *draws);
+  }
+  const Samples errors =
+      output.errors ? output.errors->parts.sample(slice, draws, false) : Samples();
+  for (std::int64_t replicate = 0; replicate < results.count(); ++replicate) {
+    Evidence evidence = errors[replicate];
+    evidence.sums = &sums[replicate];
+    for (const Request& request : requests_) {
+      if (request.of_rows()) continue;
+      results.add_member(replicate, request, index, plan_.evaluate(request, evidence), 1);
     }
   }
-  for (std::size_t entry = 0; entry < combined.size(); ++entry) {
-    const std::size_t i = entry % metrics;
-    replicates[i].push_back(combined[entry].value(*plan.requests[i].definition));
+  for (const RowMetric& metric : output.row_metrics) {
+    results.add_all(metric.request, index, metric.values(slice, draws, reports[slice].rows, sums));
   }
 }
 

@@ -62,14 +62,15 @@ const Report& Comparison::at(std::string_view model) const {
   return reports[found - models.begin()];
 }
 
-Difference Comparison::difference(std::string_view a, std::string_view b,
-                                  std::string_view metric) const {
+Difference Comparison::difference(std::string_view a, std::string_view b, std::string_view metric,
+                                  std::optional<Number> slice) const {
   const std::string& name = at(a).at(at(b).at(metric).name).name;
   for (const Difference& stored : differences) {
-    if (stored.metric != name) continue;
+    if (stored.metric != name || stored.slice != slice) continue;
     if (stored.a == a && stored.b == b) return stored;
     if (stored.a == b && stored.b == a) return stored.reversed();
   }
+  if (slice && a != b) throw std::out_of_range("there is no slice " + core::text_of(*slice));
   throw std::out_of_range("a difference needs two models, and both are " + core::quoted(a));
 }
 

@@ -17,6 +17,15 @@ std::string text_of(Number number) {
 
 std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
 
+std::string label_name(Number label, const std::vector<std::string>& names) {
+  return label >= 0 && label < names.size() ? names[static_cast<std::size_t>(label)]
+                                            : text_of(label);
+}
+
+std::string label_text(Number label, const std::vector<std::string>& names) {
+  return names.empty() ? text_of(label) : quoted(label_name(label, names));
+}
+
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

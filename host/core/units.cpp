@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "host/core/keys.hpp"
 #include "host/core/text.hpp"
@@ -48,8 +49,7 @@ Census census_of_clusters(const Inputs& inputs, std::span<const RowClass> classe
   kernels::Executor& executor = inputs.executor();
   ArrayView ids = inputs.cluster();
   if (ids.dtype == DType::uint64) ids.dtype = DType::int64;
-  const auto ranked =
-      rank_values(executor, ids, {}, inputs.rows(0).drop_nan, {.keep_ranking = true});
+  const auto ranked = executor.rank(ids, inputs.table(0).rows.drop_nan, {.keep_units = true});
   refuse_faults(ranked.faults, "cluster", "cluster");
 
   kernels::SortedRows<std::uint64_t> sorted = ranked.ranking.sorted;
@@ -101,15 +101,21 @@ std::uint64_t number_by_class(const std::vector<RowClass>& classes, bool stratif
 
 }  // namespace
 
-Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options) {
-  const std::int64_t rows = inputs.rows(0).count();
-  const std::int64_t used = evaluation.report.rows;
+Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options,
+                 bool explicit_positions) {
+  const std::int64_t rows = evaluation.table.rows.count();
+  const std::int64_t used = evaluation.reports[0].rows;
+  const bool clustered = inputs.cluster().data != nullptr;
   Units units;
-  if (!options.cluster || used == 0) {
+  if (!clustered || used == 0) {
     units.resampling = resolve(options, used);
     const bool by_position = units.resampling == Resampling::poisson || used == 0;
     if (by_position || (used == rows && !options.stratified)) {
       units.strata.units = rows;
+      if (!explicit_positions) return units;
+      std::vector<std::uint64_t> positions(rows);
+      std::iota(positions.begin(), positions.end(), 0);
+      units.of_rows = place_vector(inputs.executor(), std::move(positions));
       return units;
     }
   }
@@ -118,8 +124,8 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
   const kernels::Column placed = evaluation.classes();
   const kernels::Column on_host = executor.to_host(placed.view);
   const std::span classes(static_cast<const RowClass*>(on_host.view.data), rows);
-  Census census = options.cluster ? census_of_clusters(inputs, classes, options.stratified)
-                                  : census_of_rows(classes);
+  Census census =
+      clustered ? census_of_clusters(inputs, classes, options.stratified) : census_of_rows(classes);
   units.clusters = std::ssize(census.ids);
   units.resampling = resolve(options, std::ssize(census.classes));
   std::vector<std::uint64_t> numbers = std::move(census.ids);
@@ -128,12 +134,10 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
                     number_by_class(census.classes, options.stratified, numbers)};
   }
 
-  const auto of_rows = std::make_shared<std::vector<std::uint64_t>>(std::move(census.of_rows));
   for (std::int64_t row = 0; row < rows; ++row) {
-    (*of_rows)[row] = classes[row] != RowClass::unused ? numbers[(*of_rows)[row]] : 0;
+    census.of_rows[row] = classes[row] != RowClass::unused ? numbers[census.of_rows[row]] : 0;
   }
-  units.of_rows = executor.place(*of_rows);
-  if (!units.of_rows.owner) units.of_rows.owner = of_rows;
+  units.of_rows = place_vector(executor, std::move(census.of_rows));
   return units;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/core/evaluation.hpp"
+#include "host/core/inputs.hpp"
 
 namespace cumetrics::core {
 
@@ -15,6 +16,8 @@ struct Units {
 };
 
 /// Every model has the same used rows and classes, so `evaluation` may be any of them.
-Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options);
+/// With `explicit_positions`, there is a column of units even if they are the positions.
+Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Bootstrap& options,
+                 bool explicit_positions);
 
 }  // namespace cumetrics::core

@@ -13,7 +13,7 @@ int main() {
   cumetrics::Context context;
   const cumetrics::Report report =
       cumetrics::binary(context, labels, scores,
-                        {.metrics = {{"roc_auc", "average_precision", "f1"}},
+                        {.metrics = {"roc_auc", "average_precision", "f1"},
                          .ci = cumetrics::Bootstrap{.replicates = 2000}});
 
   for (const cumetrics::Metric& metric : report.metrics) {

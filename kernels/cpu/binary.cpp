@@ -1,8 +1,7 @@
-#include "kernels/cpu/binary.hpp"
-
 #include <algorithm>
 #include <optional>
 
+#include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/probability.hpp"
 #include "kernels/cpu/ranking.hpp"
 #include "kernels/cpu/sort.hpp"
@@ -12,8 +11,8 @@ namespace {
 
 /// The one read of the input: it checks, counts, sums the terms and feeds `sorter`, if any.
 template <class Word>
-BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRequest& request,
-                      std::optional<Sorter<Word>>& sorter) {
+BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRule& rule,
+                      const BinaryRequest& request, std::optional<Sorter<Word>>& sorter) {
   const std::int64_t chunks = workers.chunks(rows.count());
   const std::int64_t terms = std::ssize(request.terms);
   const TermNeeds needs = needs_of(request.terms);
@@ -22,7 +21,7 @@ BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRequest& r
   std::vector<double> sums(chunks * terms);
 
   workers.for_each_chunk(rows.count(), 1, [&](auto chunk, auto begin, auto end, auto) {
-    BinaryTile<Word> tile(rows, request.rule);
+    BinaryTile<Word> tile(rows, rule);
     ProbabilityTile probabilities;
     TileArray<std::uint64_t> payload;
     std::optional<typename Sorter<Word>::Chunk> sink;
@@ -71,12 +70,13 @@ Buffer<double> weights_at(Workers& workers, const ArrayView& weights,
 }
 
 template <class Word>
-BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRequest& request) {
+BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& rule,
+                          const BinaryRequest& request) {
   std::optional<Sorter<Word>> sorter;
   if (request.needs_sort()) {
     sorter.emplace(workers, rows.prediction, rows.weighted() || request.needs_positions());
   }
-  BinaryStatistics result = read(workers, rows, request, sorter);
+  BinaryStatistics result = read(workers, rows, rule, request, sorter);
   if (!sorter || result.faults.any() || result.tally.rows.used == 0) return result;
 
   const typename Sorter<Word>::Result order = sorter->sort();
@@ -92,24 +92,33 @@ BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryReques
                                 order.count,
                                 order.split,
                                 weight_scale(total(result.tally.confusion)),
-                                request.rule.scores};
-  evaluate_curve(workers, sorted, order.payload.get(), rows.count(), request, result);
+                                rule.scores};
+  if (request.needs_curve()) {
+    evaluate_curve(workers, sorted, order.payload.get(), rows.count(), request, result);
+  }
   if constexpr (sizeof(Word) == 8) {
-    if (request.keep_ranking) result.ranking = {sorted, order.items, weights, order.payload};
+    if (request.keeps_ranking()) result.ranking = {sorted, order.items, weights, order.payload};
   }
   return result;
 }
 
 }  // namespace
 
-BinaryStatistics binary(Workers& workers, const Rows& rows, const BinaryRequest& request) {
-  const bool with_payload = request.needs_positions() || (request.needs_sort() && rows.weighted());
-  return size_of(rows.prediction.dtype) == 8 || with_payload
-             ? evaluate<std::uint64_t>(workers, rows, request)
-             : evaluate<std::uint32_t>(workers, rows, request);
+std::vector<BinaryStatistics> CpuExecutor::binary(std::span<const BinarySegment> segments,
+                                                  const BinaryRequest& request) {
+  std::vector<BinaryStatistics> results(segments.size());
+  const auto size = [](const BinarySegment& segment) { return segment.rows.count(); };
+  workers.for_each_segment(segments, size, [&](std::int64_t index) {
+    const auto& [rows, rule] = segments[index];
+    const bool wide = size_of(rows.prediction.dtype) == 8 || request.keeps_ranking() ||
+                      request.needs_positions() || (request.needs_sort() && rows.weighted());
+    results[index] = wide ? evaluate<std::uint64_t>(workers, rows, rule, request)
+                          : evaluate<std::uint32_t>(workers, rows, rule, request);
+  });
+  return results;
 }
 
-Column classes(Workers& workers, const Rows& rows, const BinaryRule& rule) {
+Column CpuExecutor::classes(const Rows& rows, const BinaryRule& rule) {
   const auto result = workers.pool.take<std::uint8_t>(rows.count());
   workers.for_each_range(rows.count(), [&](std::int64_t begin, std::int64_t end) {
     std::fill(&result[begin], result.get() + end, static_cast<std::uint8_t>(RowClass::unused));

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "kernels/cpu/bootstrap.hpp"
 #include "kernels/cpu/draws.hpp"
+#include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/vectorized.hpp"
 #include "kernels/math/bootstrap.hpp"
 
@@ -246,8 +246,14 @@ class CurveResampler {
 
 }  // namespace
 
-ReplicateCurves resample_curve(Workers& workers, const Ranking& ranking,
-                               std::span<const Measure> measures, const Draws& draws) {
+void CpuExecutor::renumber(Ranking& ranking, const std::uint64_t* units) {
+  workers.for_each_range(ranking.sorted.count, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) ranking.units[row] = units[ranking.units[row]];
+  });
+}
+
+ReplicateCurves CpuExecutor::resample_curve(const Ranking& ranking,
+                                            std::span<const Measure> measures, const Draws& draws) {
   return ranking.weights ? CurveResampler<double>(workers, ranking, draws).evaluate(measures)
                          : CurveResampler<std::int16_t>(workers, ranking, draws).evaluate(measures);
 }

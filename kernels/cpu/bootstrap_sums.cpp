@@ -3,47 +3,17 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/bootstrap.hpp"
 #include "kernels/cpu/draws.hpp"
+#include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/probability.hpp"
 #include "kernels/cpu/regression.hpp"
 #include "kernels/cpu/vectorized.hpp"
 
 namespace cumetrics::kernels::cpu {
-namespace {
 
-/// Calls `body(replicate within the block, weights)` with each row's draw times its own weight,
-/// which is 1 where `row_weights` is null.
-template <class Position, class Body>
-void for_each_replicate(const Draws& draws, std::int64_t block, const std::uint64_t* units,
-                        int count, Position position, const double* row_weights, Body body) {
-  TileArray<std::uint64_t> tile_units;
-  TileArray<std::uint64_t> words;
-  TileArray<double> weights;
-  for (int i = 0; i < count; ++i) {
-    tile_units[i] = units != nullptr ? units[position(i)] : position(i);
-  }
-  for (int replicate = 0; replicate < replicate_block; ++replicate) {
-    if (replicate % 8 == 0) {
-      fill_words(draws, tile_units, count, (block * replicate_block + replicate) / 8, words);
-    }
-    const auto draw = [word = words.values, shift = std::uint64_t{8} * (replicate % 8)](int i) {
-      return bits_as<double>((word[i] >> shift & 0xff) | bits_as<std::uint64_t>(0x1p52)) - 0x1p52;
-    };
-    if (row_weights != nullptr) {
-      tabulate(weights.values, count, [=](int i) { return draw(i) * row_weights[i]; });
-    } else {
-      tabulate(weights.values, count, draw);
-    }
-    body(replicate, weights.values);
-  }
-}
-
-}  // namespace
-
-std::vector<double> resample_terms(Workers& workers, const Rows& rows, const BinaryRule& rule,
-                                   std::span<const Term> terms, const std::uint64_t* units,
-                                   const Draws& draws) {
+std::vector<double> CpuExecutor::resample_terms(const Rows& rows, const BinaryRule& rule,
+                                                std::span<const Term> terms,
+                                                const std::uint64_t* units, const Draws& draws) {
   const std::int64_t width = std::ssize(terms);
   const TermNeeds needs = needs_of(terms);
   std::vector<double> sums(workers.chunks(rows.count()) * draws.count * width);
@@ -75,8 +45,9 @@ std::vector<double> resample_terms(Workers& workers, const Rows& rows, const Bin
   return merge_rows(std::move(sums), draws.count * width, std::plus());
 }
 
-std::vector<RegressionSums> resample_regression(Workers& workers, const Rows& rows, unsigned needs,
-                                                const std::uint64_t* units, const Draws& draws) {
+std::vector<RegressionSums> CpuExecutor::resample_regression(const Rows& rows, unsigned needs,
+                                                             const std::uint64_t* units,
+                                                             const Draws& draws) {
   std::vector<RegressionSums> sums(workers.chunks(rows.count()) * draws.count);
   const auto sum_chunk = [&](auto chunk, auto begin, auto end, auto block) {
     RegressionTile tile(needs);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/load.hpp"
 #include "kernels/cpu/vectorized.hpp"
 
@@ -135,7 +136,7 @@ void fill_words(const Draws& draws, const std::uint64_t* units, int count, std::
   }
 }
 
-Buffer<std::uint64_t> draw_multinomial(Workers& workers, const Draws& draws) {
+Buffer<std::uint64_t> CpuExecutor::draw_multinomial(const Draws& draws) {
   const auto units = static_cast<std::int64_t>(draws.strata.units);
   Buffer<std::uint64_t> table = workers.pool.take<std::uint64_t>(draws.count / 8 * units);
   workers.for_each(draws.count / 8, [&](std::int64_t octet) {

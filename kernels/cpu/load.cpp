@@ -18,7 +18,13 @@ template <class T>
 Elements<T> contiguous(const ArrayView& view, std::int64_t begin, int count, TileArray<T>& spare) {
   const std::int64_t stride = view.stride;
   const std::byte* first = static_cast<const std::byte*>(view.data) + begin * stride;
-  if (stride == sizeof(T)) return {first};
+  if (stride == sizeof(T)) {
+    // The processor's own prefetching stalls while a tile is worked on in the cache.
+    const std::int64_t ahead = smaller<std::int64_t>(count, view.rows - begin - count) * stride;
+    for (std::int64_t byte = 0; byte < ahead; byte += 64)
+      __builtin_prefetch(first + count * stride + byte, 0, 2);
+    return {first};
+  }
   for (int i = 0; i < count; ++i) spare[i] = Elements<T>{first + i * stride}[0];
   return {reinterpret_cast<const std::byte*>(spare.values)};
 }
@@ -74,6 +80,26 @@ Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count,
   });
   if (bits.low <= 0 || bits.high >= bits_as<std::int64_t>(infinity)) return {};
   return {bits_as<double>(bits.low), bits_as<double>(bits.high)};
+}
+
+bool load_classes(const ArrayView& view, std::int64_t begin, int count, const CellRule& rule,
+                  std::int32_t* classes) {
+  const Encoding encoding = encoding_of(view.dtype);
+  // Integers need no conversion: their keys fall by one from class to class.
+  if (encoding.kind != Encoding::Kind::floating && rule.first == 0) {
+    TileArray<std::uint64_t> keys;
+    const Range<std::uint64_t> seen = load_keys<std::uint64_t>(view, begin, count, keys);
+    const auto zero = sort_key<std::uint64_t>(0, encoding);
+    tabulate(classes, count, [zero, key = keys.values](int i) { return zero - key[i]; });
+    return seen.high <= zero && zero - seen.low < static_cast<std::uint64_t>(rule.classes);
+  }
+  TileArray<double> values;
+  load_values(view, begin, count, values);
+  return vectorized([=, label = values.values] {
+    std::int32_t signs = 0;
+    for (int i = 0; i < count; ++i) signs |= classes[i] = rule.class_of(label[i]);
+    return signs >= 0;
+  });
 }
 
 template <class Word>

@@ -4,6 +4,7 @@
 #include <cumetrics/array.hpp>
 
 #include "kernels/cpu/shuffles.hpp"
+#include "kernels/math/cells.hpp"
 #include "kernels/math/encoding.hpp"
 #include "kernels/math/screening.hpp"
 
@@ -52,6 +53,10 @@ void load_values(const ArrayView& view, std::int64_t begin, int count, double* v
 
 /// Returns their extremes, or an empty range if one is not finite and positive.
 Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights);
+
+/// Writes each label's `CellRule::class_of` and returns true, unless one has no class.
+bool load_classes(const ArrayView& view, std::int64_t begin, int count, const CellRule& rule,
+                  std::int32_t* classes);
 
 template <class Word>
 void decode_keys(DType dtype, const Word* keys, int count, double* values);

@@ -120,10 +120,11 @@ class TilePoints {
     curve.for_each_rate(all, [&](double* array, auto formula) {
       tabulate(array + first, count_, [this, formula](int i) { return formula(at(i)); });
     });
-    if (curve.threshold == nullptr) return;
+    double* thresholds = curve[CurveArray::threshold];
+    if (thresholds == nullptr) return;
     alignas(64) Word keys[curve_tile];
     for (int i = 0; i < count_; ++i) keys[i] = sorted_.key(row(i));
-    decode_keys(sorted_.encoding.dtype, keys, count_, curve.threshold + first);
+    decode_keys(sorted_.encoding.dtype, keys, count_, thresholds + first);
   }
 
  private:

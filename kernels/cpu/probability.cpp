@@ -21,7 +21,7 @@ void ProbabilityTile::prepare(const BinaryTile<Word>& tile, TermNeeds needs) {
       return static_cast<std::int32_t>(threshold.is_reached_by(keys[i]));
     });
   }
-  if (needs.probability || needs.loss) decode_keys(tile.rule.scores.dtype, keys, count_, scores_);
+  if (needs.score) decode_keys(tile.rule.scores.dtype, keys, count_, scores_);
   if (needs.probability && logits) {
     tabulate(from_logits_.values, count_, [=](int i) { return probability_of_logit(scores[i]); });
   }
@@ -37,12 +37,12 @@ const double* ProbabilityTile::weighted(const Term& term) {
   double* terms = terms_;
   with_constant<term_kinds>(term.kind, [&]<class Kind>(Kind) {
     // A field that was not prepared is not read either.
-    tabulate(
-        terms, count_,
-        [term, label = labels_.values, predicted = predicted_.values, probability = probabilities_,
-         loss = losses_.values](int i) {
-          return evaluate(Kind::value, term, {label[i], predicted[i], probability[i], loss[i]});
-        });
+    tabulate(terms, count_,
+             [term, label = labels_.values, predicted = predicted_.values, score = scores_.values,
+              probability = probabilities_, loss = losses_.values](int i) {
+               return evaluate(Kind::value, term,
+                               {label[i], predicted[i], score[i], probability[i], loss[i]});
+             });
   });
   if (weights_ != nullptr) {
     vectorized([terms, weights = weights_, count = count_] {

@@ -44,23 +44,15 @@ class CurveEvaluation {
     return results;
   }
 
-  std::array<Column, 2> placements(const CurveArrays& curve, const std::uint64_t* positions,
-                                   std::int64_t input_rows) {
-    const std::array by_class = {workers_.pool.take<double>(input_rows),
-                                 workers_.pool.take<double>(input_rows)};
-    workers_.for_each_range(input_rows, [&](std::int64_t begin, std::int64_t end) {
-      for (const auto& values : by_class) std::fill(&values[begin], values.get() + end, undefined);
-    });
+  void write_rows(const RowResults& results, const CurveArrays& curve) {
     for_each_tile([&](std::int64_t tile) {
       std::int64_t point = index_.origin(tile).points_before() + 1;
       const std::int64_t end = smaller(sorted_.count, (tile + 1) * curve_tile);
       for (std::int64_t row = tile * curve_tile; row < end; ++row) {
-        const bool positive = sorted_.positive(row);
-        by_class[positive].get()[positions[row]] = curve.placement(point, positive);
+        results.write(row, sorted_.positive(row), point, curve);
         point += sorted_.closes(row);
       }
     });
-    return {column_of(by_class[0], input_rows), column_of(by_class[1], input_rows)};
   }
 
  private:
@@ -95,6 +87,16 @@ class CurveEvaluation {
   CurveFrame frame_;
 };
 
+template <class T>
+T* fill_column(Workers& workers, Column& column, std::int64_t rows, T value) {
+  const Buffer<T> values = workers.pool.take<T>(rows);
+  workers.for_each_range(rows, [&](std::int64_t begin, std::int64_t end) {
+    std::fill(&values[begin], values.get() + end, value);
+  });
+  column = column_of(values, rows);
+  return values.get();
+}
+
 }  // namespace
 
 template <class Word>
@@ -104,10 +106,16 @@ void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted,
   CurveEvaluation<Word> evaluation(workers, sorted);
   result.all = evaluation.whole().total;
   result.curve = {request.curve_to_compute(), evaluation.whole().points + 1, allocate_result};
-  result.measures = evaluation.evaluate(request.measures, result.curve.arrays());
+  const CurveArrays curve = result.curve.arrays(sorted.unit());
+  result.measures = evaluation.evaluate(request.measures, curve);
+
+  RowResults by_row{positions};
   if (request.keep_placements) {
-    result.placements = evaluation.placements(result.curve.arrays(), positions, input_rows);
+    by_row.negative_placements = fill_column(workers, result.placements[0], input_rows, undefined);
+    by_row.positive_placements = fill_column(workers, result.placements[1], input_rows, undefined);
   }
+  if (request.keep_ranks) by_row.ranks = fill_column(workers, result.ranks, input_rows, 0U);
+  if (request.scatters()) evaluation.write_rows(by_row, curve);
 }
 
 template void evaluate_curve(Workers&, const SortedRows<std::uint32_t>&, const std::uint64_t*,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/vectorized.hpp"
 
 namespace cumetrics::kernels::cpu {
@@ -102,32 +103,54 @@ RegressionSums RegressionTile::sum(const double* weights) const {
   return with_residues_ ? sum_of(View<true>{*this}) : sum_of(View<false>{*this});
 }
 
-std::vector<RegressionStatistics> regression(Workers& workers, const Rows& rows, unsigned needs) {
-  // A task takes neighbouring outputs, which share cache lines in a row-major matrix.
-  constexpr std::int64_t task_outputs = 16;
-  const std::int64_t outputs = rows.truth.columns;
-  std::vector<RegressionStatistics> parts(workers.chunks(rows.count()) * outputs);
-  workers.for_each_chunk(
-      rows.count(), divide_up(outputs, task_outputs),
-      [&](auto chunk, auto begin, auto end, auto task) {
-        const std::int64_t first_output = task * task_outputs;
-        std::vector<RegressionStatistics> own(smaller(task_outputs, outputs - first_output));
-        RegressionTile tile(needs);
-        for_each_tile(begin, end, [&](std::int64_t first, int count) {
-          std::int64_t output = first_output;
-          for (auto& [faults, tally] : own) {
-            const RowCounts counts = tile.read(rows.output(output++), first, count, faults);
-            tally = merge(tally, {counts, tile.sum(tile.weights())});
-          }
-        });
-        std::ranges::copy(own, parts.begin() + chunk * outputs + first_output);
-      });
-  return merge_rows(std::move(parts), outputs, [](const auto& a, const auto& b) {
+namespace {
+
+/// The segments have one length, and take each tile of rows in turn.
+std::vector<RegressionStatistics> sum_together(Workers& workers, std::span<const Rows> segments,
+                                               unsigned needs) {
+  const std::int64_t width = std::ssize(segments);
+  std::vector<RegressionStatistics> parts(workers.chunks(segments[0].count()) * width);
+  workers.for_each_chunk(segments[0].count(), 1, [&](auto chunk, auto begin, auto end, auto) {
+    std::vector<RegressionStatistics> own(width);
+    RegressionTile tile(needs);
+    for_each_tile(begin, end, [&](std::int64_t first, int count) {
+      for (std::int64_t i = 0; i < width; ++i) {
+        const RowCounts counts = tile.read(segments[i], first, count, own[i].faults);
+        own[i].tally = merge(own[i].tally, {counts, tile.sum(tile.weights())});
+      }
+    });
+    std::ranges::copy(own, parts.begin() + chunk * width);
+  });
+  return merge_rows(std::move(parts), width, [](const auto& a, const auto& b) {
     return RegressionStatistics{merge(a.faults, b.faults), merge(a.tally, b.tally)};
   });
 }
 
-Column absolute_errors(Workers& workers, const Rows& rows) {
+}  // namespace
+
+std::vector<RegressionStatistics> CpuExecutor::regression(std::span<const Rows> segments,
+                                                          unsigned needs) {
+  // Neighbouring outputs share cache lines in a row-major matrix.
+  constexpr std::size_t most_together = 16;
+  std::vector<std::span<const Rows>> runs;
+  for (const Rows& rows : segments) {
+    if (runs.empty() || runs.back().size() == most_together ||
+        runs.back()[0].count() != rows.count()) {
+      runs.emplace_back(&rows, 1);
+    } else {
+      runs.back() = {runs.back().data(), runs.back().size() + 1};
+    }
+  }
+  std::vector<RegressionStatistics> results(segments.size());
+  const auto size = [](std::span<const Rows> run) { return std::ssize(run) * run[0].count(); };
+  workers.for_each_segment(runs, size, [&](std::int64_t index) {
+    std::ranges::copy(sum_together(workers, runs[index], needs),
+                      results.begin() + (runs[index].data() - segments.data()));
+  });
+  return results;
+}
+
+Column CpuExecutor::absolute_errors(const Rows& rows) {
   const Buffer<double> result = workers.pool.take<double>(rows.count());
   workers.for_each_range(rows.count(), [&](std::int64_t begin, std::int64_t end) {
     RegressionTile tile(0);

@@ -42,8 +42,4 @@ class RegressionTile {
   TileArray<double> logarithmic_;
 };
 
-std::vector<RegressionStatistics> regression(Workers& workers, const Rows& rows, unsigned needs);
-
-Column absolute_errors(Workers& workers, const Rows& rows);
-
 }  // namespace cumetrics::kernels::cpu

@@ -21,9 +21,8 @@ void sort_words(Word* words, std::int64_t count) {
   vqsort(words, count, hwy::SortAscending());
 }
 
-/// Sorts the items' leading bits packed above their index, which takes a quarter of the time of
-/// sorting 128-bit pairs. Runs that those bits cannot tell apart are sorted again.
-/// `spare` holds twice `count` words.
+}  // namespace
+
 void sort_with_payload(std::uint64_t* items, std::uint64_t* payload, std::int64_t count,
                        std::uint64_t* spare) {
   if (std::is_sorted(items, items + count)) return;
@@ -53,8 +52,6 @@ void sort_with_payload(std::uint64_t* items, std::uint64_t* payload, std::int64_
     sort_with_payload(items + begin, payload + begin, end - begin, own_spare.data());
   }
 }
-
-}  // namespace
 
 template <class Word>
 Sorter<Word>::Sorter(Workers& workers, const ArrayView& scores, bool with_payload)

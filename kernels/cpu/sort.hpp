@@ -8,6 +8,12 @@
 
 namespace cumetrics::kernels::cpu {
 
+/// Sorts the items' leading bits packed above their index, which takes a quarter of the time of
+/// sorting 128-bit pairs. Runs that those bits cannot tell apart are sorted again.
+/// `spare` holds twice `count` words.
+void sort_with_payload(std::uint64_t* items, std::uint64_t* payload, std::int64_t count,
+                       std::uint64_t* spare);
+
 /// A stable parallel sample sort. While a chunk of the input is in cache it is split by label and
 /// then by sampled splitters; each bucket is then gathered from every chunk and sorted on its own.
 /// A 64-bit payload may travel with 64-bit words.

@@ -43,10 +43,40 @@ class Workers {
     for_each_chunk(rows, 1, [&](auto, auto begin, auto end, auto) { body(begin, end); });
   }
 
+  /// Runs `body(task, begin, end)` over `tasks` equal ranges of `rows`.
+  template <class Body>
+  void for_each_share(std::int64_t rows, std::int64_t tasks, Body body) {
+    const std::int64_t share = divide_up(rows, tasks);
+    for_each(tasks, [&](std::int64_t task) {
+      body(task, smaller(rows, task * share), smaller(rows, (task + 1) * share));
+    });
+  }
+
+  /// How many tasks may each fill a table, so that clearing and merging the tables costs less than
+  /// reading the rows. It does not depend on the number of threads.
+  [[nodiscard]] std::int64_t tasks_for(std::int64_t rows, std::int64_t table_bytes) const {
+    const std::int64_t affordable = smaller<std::int64_t>(4 * rows, 16 << 20) / table_bytes;
+    return larger<std::int64_t>(1, smaller(smaller<std::int64_t>(chunks(rows), 64), affordable));
+  }
+
+  /// Runs `body(index)` for each segment, which may divide its own work further. A batch with few
+  /// rows in all stays on this thread.
+  template <class Segments, class Size, class Body>
+  void for_each_segment(const Segments& segments, Size rows_of, Body body) {
+    std::int64_t rows = 0;
+    for (const auto& segment : segments) rows += rows_of(segment) + segment_overhead_rows;
+    if (segments.size() > 1 && rows > tuning.chunk_rows)
+      return for_each(std::ssize(segments), body);
+    for (std::int64_t index = 0; index < std::ssize(segments); ++index) body(index);
+  }
+
   const Tuning& tuning;
   Pool pool{host_memory()};
 
  private:
+  /// A segment costs about as much to start as these take to read.
+  static constexpr std::int64_t segment_overhead_rows = 512;
+
   struct Arena;
   int threads_;
   std::unique_ptr<Arena> arena_;

@@ -2,11 +2,14 @@
 // sort items. The first and the last give each warp the same rows, so the first's counts tell each
 // warp of the last where to write, with no atomics and in the same order every time.
 
+#include <algorithm>
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/cuda/block.cuh"
+#include "kernels/cuda/executor.hpp"
 #include "kernels/cuda/load.cuh"
-#include "kernels/cuda/operations.hpp"
+#include "kernels/cuda/ranking.hpp"
+#include "kernels/cuda/sort.hpp"
 
 namespace cumetrics::kernels::gpu {
 namespace {
@@ -14,7 +17,6 @@ namespace {
 constexpr int thread_rows = 8;
 constexpr int block_rows = block_threads * thread_rows;
 constexpr int block_warps = block_threads / warp_threads;
-constexpr unsigned whole_warp = 0xffffffff;
 /// Terms that a thread sums at once, in 32 KB of shared memory for the block.
 constexpr int block_terms = 16;
 
@@ -25,33 +27,57 @@ struct Reading {
   std::int64_t split;
 };
 
-template <class Word, bool Weighted, class Body>
-__device__ __forceinline__ void for_each_own_row(const Rows& rows, const BinaryRule& rule,
-                                                 Body body) {
-  for (std::int64_t base = std::int64_t{blockIdx.x} * block_rows; base < rows.count();
-       base += std::int64_t{gridDim.x} * block_rows) {
-    for_each_binary_row<Word, thread_rows, Weighted>(rows, rule, base + threadIdx.x * thread_rows,
-                                                     body);
-  }
-}
+/// A batch and the blocks that each segment has.
+struct Pass {
+  const BinarySegment* segments;
+  ShareMap blocks;
+};
 
-/// `halves` gets each warp's rows without the key's top bit, and then each warp's rows with it.
+/// One block's part in a pass.
+struct Part {
+  Share share;
+  const Rows& rows;
+  const BinaryRule& rule;
+
+  __device__ __forceinline__ explicit Part(const Pass& pass)
+      : share(pass.blocks.holding(blockIdx.x)),
+        rows(pass.segments[share.segment].rows),
+        rule(pass.segments[share.segment].rule) {}
+
+  template <class Word, bool Weighted, class Body>
+  __device__ __forceinline__ void for_each_row(Body body) const {
+    for (std::int64_t base = std::int64_t{blockIdx.x - share.first} * block_rows;
+         base < rows.count(); base += std::int64_t{share.count} * block_rows) {
+      for_each_binary_row<Word, thread_rows, Weighted>(rows, rule, base + threadIdx.x * thread_rows,
+                                                       body);
+    }
+  }
+
+  /// A segment has an entry for each warp's rows without the key's top bit, and then one for each
+  /// warp's rows with it. This is the calling warp's.
+  __device__ __forceinline__ std::int64_t entry(bool high) const {
+    return std::int64_t{share.first + (high ? share.count : 0)} * block_warps +
+           grid_index() / warp_threads;
+  }
+};
+
 template <class Word, bool Weighted>
-__global__ void __launch_bounds__(block_threads)
-    read_rows(Rows rows, BinaryRule rule, Faults* faults, BinaryTally* tallies,
-              std::int64_t* halves) {
+__global__ void __launch_bounds__(block_threads, 2)
+    read_rows(Pass pass, Reading* readings, BinaryTally* tallies, std::int64_t* halves) {
+  const Part part(pass);
+  const OptionalKey threshold = part.rule.threshold;
   // A thread sees far fewer than 2^32 rows.
   std::uint32_t used = 0, dropped = 0, ignored = 0, positive = 0, predicted = 0, both = 0, high = 0;
   Range<Word> keys;
   BinaryTally tally;
-  for_each_own_row<Word, Weighted>(rows, rule, [&](std::int64_t position, const auto& row) {
+  part.for_each_row<Word, Weighted>([&](std::int64_t position, const auto& row) {
     if (!row.used()) {
       dropped += row.verdict.fate == Fate::dropped;
       ignored += row.verdict.fate == Fate::ignored;
-      record(faults, row.verdict.faults, position);
+      record(&readings[part.share.segment].faults, row.verdict.faults, position);
       return;
     }
-    const bool reached = rule.threshold.is_reached_by(row.key);
+    const bool reached = threshold.is_reached_by(row.key);
     ++used;
     positive += row.positive;
     predicted += reached;
@@ -82,22 +108,21 @@ __global__ void __launch_bounds__(block_threads)
     high += __shfl_down_sync(whole_warp, high, distance);
   }
   if (threadIdx.x % warp_threads == 0) {
-    const std::int64_t warp = grid_index() / warp_threads;
-    halves[warp] = used - high;
-    halves[gridDim.x * block_warps + warp] = high;
+    halves[part.entry(false)] = used - high;
+    halves[part.entry(true)] = high;
   }
 }
 
-/// Merges the tallies, and turns the counts in `halves` into offsets.
-__global__ void __launch_bounds__(block_threads)
-    finish_reading(const BinaryTally* tallies, int blocks, std::int64_t* halves, Reading* reading) {
-  BinaryTally tally;
-  for (int block = threadIdx.x; block < blocks; block += block_threads) {
-    tally = merge(tally, tallies[block]);
-  }
-  tally = reduce_block(tally);
+/// One block a segment: merges the tallies, and turns the counts in `halves` into offsets.
+__global__ void __launch_bounds__(block_threads, 1)
+    finish_reading(const BinaryTally* tallies, ShareMap map, std::int64_t* halves,
+                   Reading* readings) {
+  const auto [segment, first, blocks] = map.at(blockIdx.x);
+  Reading* reading = readings + segment;
+  const BinaryTally tally = merge_in_order(tallies + first, blocks);
   if (threadIdx.x == 0) reading->tally = tally;
 
+  halves += std::int64_t{2} * first * block_warps;
   using Scan = cub::BlockScan<std::int64_t, block_threads>;
   __shared__ typename Scan::TempStorage storage;
   const int entries = 2 * blocks * block_warps;
@@ -115,16 +140,18 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-/// The payload, if there is one, is each row's position or else its weight.
+/// `starts` is where each segment's items begin. The payload, if there is one, is each row's
+/// position or else its weight.
 template <class Word, bool Weighted>
-__global__ void __launch_bounds__(block_threads)
-    write_items(Rows rows, BinaryRule rule, const std::int64_t* offsets, bool with_positions,
-                Word* items, std::uint64_t* payload) {
-  const std::int64_t warp = grid_index() / warp_threads;
+__global__ void __launch_bounds__(block_threads, 2)
+    write_items(Pass pass, const std::int64_t* offsets, const std::int64_t* starts,
+                bool with_positions, Word* __restrict__ items,
+                std::uint64_t* __restrict__ payload) {
+  const Part part(pass);
   const unsigned lower_lanes = (1U << threadIdx.x % warp_threads) - 1;
-  std::int64_t next_low = offsets[warp];
-  std::int64_t next_high = offsets[gridDim.x * block_warps + warp];
-  for_each_own_row<Word, Weighted>(rows, rule, [&](std::int64_t position, const auto& row) {
+  std::int64_t next_low = starts[part.share.segment] + offsets[part.entry(false)];
+  std::int64_t next_high = starts[part.share.segment] + offsets[part.entry(true)];
+  part.for_each_row<Word, Weighted>([&](std::int64_t position, const auto& row) {
     const bool is_high = row.key >= top_bit<Word>;
     const unsigned low = __ballot_sync(whole_warp, row.used() && !is_high);
     const unsigned high = __ballot_sync(whole_warp, row.used() && is_high);
@@ -142,13 +169,14 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 __global__ void __launch_bounds__(block_threads)
-    sum_terms(Rows rows, BinaryRule rule, const Term* terms, int count, TermNeeds needs,
-              double* by_block) {
+    sum_terms(Pass pass, const Term* terms, int count, TermNeeds needs, double* by_block) {
+  const auto [share, rows, rule] = Part(pass);
   __shared__ double sums[block_terms][block_threads];
   const int first = blockIdx.y * block_terms;
   const int own = smaller(block_terms, count - first);
   for (int t = 0; t < own; ++t) sums[t][threadIdx.x] = 0;
-  for (std::int64_t position = grid_index(); position < rows.count(); position += grid_size()) {
+  for (std::int64_t position = grid_index() - std::int64_t{share.first} * block_threads;
+       position < rows.count(); position += std::int64_t{share.count} * block_threads) {
     const WeightedRow row = load_probability_row(rows, rule, needs, position);
     for (int t = 0; t < own; ++t) {
       const Term term = terms[first + t];
@@ -162,86 +190,139 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 __global__ void __launch_bounds__(block_threads)
-    gather_weights(ArrayView weights, const std::uint64_t* positions, std::int64_t count,
+    gather_weights(Pass pass, const std::int64_t* starts, const std::uint64_t* positions,
                    double* sorted) {
-  for (std::int64_t row = grid_index(); row < count; row += grid_size()) {
-    Exact weight[1];
-    load_values(weights, static_cast<std::int64_t>(positions[row]), weight);
-    sorted[row] = weight[0].value;
+  const auto [share, rows, rule] = Part(pass);
+  for (std::int64_t row =
+           starts[share.segment] + grid_index() - std::int64_t{share.first} * block_threads;
+       row < starts[share.segment + 1]; row += std::int64_t{share.count} * block_threads) {
+    sorted[row] = value_at(rows.weights, static_cast<std::int64_t>(positions[row]));
   }
-}
-
-Buffer<double> queue_terms(Device& device, const Rows& rows, const BinaryRequest& request) {
-  const auto count = static_cast<int>(request.terms.size());
-  if (count == 0) return nullptr;
-  const unsigned blocks = device.blocks_for(divide_up(rows.count(), block_rows));
-  const Buffer<Term> terms = device.upload(std::span(request.terms));
-  const Buffer<double> by_block = device.pool.take<double>(std::int64_t{blocks} * count);
-  launch(device, sum_terms, dim3(blocks, divide_up(count, block_terms)), rows, request.rule,
-         terms.get(), count, needs_of(request.terms), by_block.get());
-  return merge_rows(device, by_block, blocks, count);
 }
 
 template <class Word, bool Weighted>
-BinaryStatistics evaluate(Device& device, const Rows& rows, const BinaryRequest& request) {
-  const unsigned blocks = device.blocks_for(divide_up(rows.count(), block_rows));
-  const auto tallies = device.pool.take<BinaryTally>(blocks);
-  const auto offsets = device.pool.take<std::int64_t>(2 * blocks * block_warps);
-  const auto on_device = device.zeroed<Reading>(1);
-  launch(device, read_rows<Word, Weighted>, blocks, rows, request.rule, &on_device.get()->faults,
-         tallies.get(), offsets.get());
-  launch(device, finish_reading, 1, tallies.get(), static_cast<int>(blocks), offsets.get(),
-         on_device.get());
+class Batch {
+ public:
+  Batch(Device& device, std::span<const BinarySegment> segments, const BinaryRequest& request)
+      : device_(device),
+        segments_(segments),
+        request_(request),
+        blocks_(share_blocks(device, segments.size(), block_rows,
+                             [&](std::size_t s) { return segments[s].rows.count(); })),
+        table_(device.upload(segments)),
+        offsets_(device.pool.take<std::int64_t>(std::int64_t{2} * blocks_.total * block_warps)),
+        pass_{table_.get(), blocks_.map} {}
 
-  BinaryStatistics result;
-  result.terms.resize(request.terms.size());
-  device.download(std::span(result.terms), queue_terms(device, rows, request).get());
-  const Reading reading = device.fetch(on_device, 1)[0];
-  result.faults = reading.faults;
-  result.tally = reading.tally;
-  const std::int64_t count = result.tally.rows.used;
-  if (!request.needs_sort() || result.faults.any() || count == 0) return result;
-
-  Buffer<Word> items = device.pool.take<Word>(count);
-  Buffer<std::uint64_t> payload;
-  if (Weighted || request.needs_positions()) payload = device.pool.take<std::uint64_t>(count);
-  launch(device, write_items<Word, Weighted>, blocks, rows, request.rule, offsets.get(),
-         request.needs_positions(), items.get(), payload.get());
-  const int bits = smaller<int>(8 * size_of(rows.prediction.dtype) + 1, 8 * sizeof(Word));
-  sort_halves(device, items, payload, reading.split, count, bits);
-
-  Buffer<double> weights;
-  if (Weighted && request.needs_positions()) {
-    weights = device.pool.take<double>(count);
-    launch(device, gather_weights, blocks, rows.weights, payload.get(), count, weights.get());
-  } else if (Weighted) {
-    weights = std::reinterpret_pointer_cast<double[]>(payload);
+  std::vector<BinaryStatistics> evaluate() {
+    read();
+    const bool faulty =
+        std::any_of(results_.begin(), results_.end(), [](auto& r) { return r.faults.any(); });
+    if (request_.needs_sort() && !faulty && bounds_.back() > 0) rank();
+    return std::move(results_);
   }
-  const SortedRows<Word> sorted{items.get(),
-                                weights.get(),
-                                count,
-                                reading.split,
-                                weight_scale(total(result.tally.confusion)),
-                                request.rule.scores};
-  evaluate_curve(device, sorted, payload.get(), rows.count(), request, result);
-  if constexpr (sizeof(Word) == 8) {
-    if (request.keep_ranking) result.ranking = {sorted, items, weights, payload};
+
+ private:
+  void read() {
+    const std::int64_t count = std::ssize(segments_);
+    const auto tallies = device_.pool.take<BinaryTally>(blocks_.total);
+    const auto readings = device_.zeroed<Reading>(count);
+    launch(device_, read_rows<Word, Weighted>, blocks_.total, pass_, readings.get(), tallies.get(),
+           offsets_.get());
+    launch(device_, finish_reading, count, tallies.get(), blocks_.map, offsets_.get(),
+           readings.get());
+
+    const auto width = static_cast<int>(request_.terms.size());
+    std::vector<double> sums(count * width);
+    if (width > 0) {
+      const Buffer<Term> terms = device_.upload(std::span(request_.terms));
+      const auto by_block = device_.pool.take<double>(std::int64_t{blocks_.total} * width);
+      launch(device_, sum_terms, dim3(blocks_.total, divide_up(width, block_terms)), pass_,
+             terms.get(), width, needs_of(request_.terms), by_block.get());
+      device_.download(std::span(sums), merge_blocks(device_, by_block, blocks_, width).get());
+    }
+
+    for (const Reading& reading : device_.fetch(readings, count)) {
+      const auto own = sums.begin() + std::ssize(results_) * width;
+      BinaryStatistics& result = results_.emplace_back();
+      result.faults = reading.faults;
+      result.tally = reading.tally;
+      result.terms.assign(own, own + width);
+      const std::int64_t start = bounds_.back();
+      bounds_.insert(bounds_.end(), {start + reading.split, start + reading.tally.rows.used});
+    }
   }
-  return result;
-}
+
+  void rank() {
+    const std::int64_t count = bounds_.back();
+    std::vector<std::int64_t> starts;
+    for (std::size_t half = 0; half < bounds_.size(); half += 2) starts.push_back(bounds_[half]);
+    const auto placed_starts = device_.upload(std::span<const std::int64_t>(starts));
+    Buffer<Word> items = device_.pool.take<Word>(count);
+    Buffer<std::uint64_t> payload;
+    if (Weighted || request_.needs_positions()) payload = device_.pool.take<std::uint64_t>(count);
+    launch(device_, write_items<Word, Weighted>, blocks_.total, pass_, offsets_.get(),
+           placed_starts.get(), request_.needs_positions(), items.get(), payload.get());
+    const int key_bits = 8 * size_of(segments_[0].rows.prediction.dtype);
+    sort_ranges(device_, items, payload, bounds_, smaller<int>(key_bits + 1, 8 * sizeof(Word)));
+
+    Buffer<double> weights;
+    if (Weighted && request_.needs_positions()) {
+      weights = device_.pool.take<double>(count);
+      launch(device_, gather_weights, blocks_.total, pass_, placed_starts.get(), payload.get(),
+             weights.get());
+    } else if (Weighted) {
+      weights = std::reinterpret_pointer_cast<double[]>(payload);
+    }
+
+    std::vector<RankedSegment<Word>> ranked;
+    for (std::size_t s = 0; s < segments_.size(); ++s) {
+      BinaryStatistics& result = results_[s];
+      if (result.tally.rows.used == 0) continue;
+      const auto own = [&](const auto& all) {
+        return std::remove_cvref_t<decltype(all)>(all, all ? all.get() + starts[s] : nullptr);
+      };
+      const SortedRows<Word> sorted{own(items).get(),
+                                    own(weights).get(),
+                                    result.tally.rows.used,
+                                    bounds_[2 * s + 1] - starts[s],
+                                    weight_scale(total(result.tally.confusion)),
+                                    segments_[s].rule.scores};
+      ranked.push_back({sorted, own(payload).get(), segments_[s].rows.count(), &result});
+      if constexpr (sizeof(Word) == 8) {
+        if (request_.keeps_ranking())
+          result.ranking = {sorted, own(items), own(weights), own(payload)};
+      }
+    }
+    if (request_.needs_curve()) evaluate_curves<Word>(device_, ranked, request_);
+  }
+
+  Device& device_;
+  std::span<const BinarySegment> segments_;
+  const BinaryRequest& request_;
+  Shares blocks_;
+  Buffer<BinarySegment> table_;
+  Buffer<std::int64_t> offsets_;
+  Pass pass_;
+  std::vector<BinaryStatistics> results_;
+  /// Where each half of each segment's items begins, and where the last ends.
+  std::vector<std::int64_t> bounds_ = {0};
+};
 
 template <class Word>
-BinaryStatistics evaluate(Device& device, const Rows& rows, const BinaryRequest& request) {
-  return rows.weighted() ? evaluate<Word, true>(device, rows, request)
-                         : evaluate<Word, false>(device, rows, request);
+std::vector<BinaryStatistics> evaluate(Device& device, std::span<const BinarySegment> segments,
+                                       const BinaryRequest& request) {
+  return segments[0].rows.weighted() ? Batch<Word, true>(device, segments, request).evaluate()
+                                     : Batch<Word, false>(device, segments, request).evaluate();
 }
 
 }  // namespace
 
-BinaryStatistics binary(Device& device, const Rows& rows, const BinaryRequest& request) {
-  return size_of(rows.prediction.dtype) == 8 || request.keep_ranking
-             ? evaluate<std::uint64_t>(device, rows, request)
-             : evaluate<std::uint32_t>(device, rows, request);
+std::vector<BinaryStatistics> CudaExecutor::binary(std::span<const BinarySegment> segments,
+                                                   const BinaryRequest& request) {
+  if (segments.empty()) return {};
+  return size_of(segments[0].rows.prediction.dtype) == 8 || request.keeps_ranking()
+             ? evaluate<std::uint64_t>(device, segments, request)
+             : evaluate<std::uint32_t>(device, segments, request);
 }
 
 }  // namespace cumetrics::kernels::gpu

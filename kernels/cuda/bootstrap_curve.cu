@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cuda/draws.cuh"
-#include "kernels/cuda/operations.hpp"
+#include "kernels/cuda/executor.hpp"
 #include "kernels/math/bootstrap.hpp"
 
 namespace cumetrics::kernels::gpu {
@@ -109,8 +109,9 @@ __global__ void __launch_bounds__(warp_threads)
 
 }  // namespace
 
-ReplicateCurves resample_curve(Device& device, const Ranking& ranking,
-                               std::span<const Measure> measures, const Draws& draws) {
+ReplicateCurves CudaExecutor::resample_curve(const Ranking& ranking,
+                                             std::span<const Measure> measures,
+                                             const Draws& draws) {
   static_assert(replicate_block % warp_threads == 0);
   const Segments segments(device, ranking.sorted.count, draws);
   const Walk walk{ranking.sorted, ranking.units.get(), draws, segments};

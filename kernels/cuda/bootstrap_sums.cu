@@ -1,8 +1,8 @@
 // The multinomial's counts, and replicates of the statistics that need no order.
 
 #include "kernels/cuda/draws.cuh"
+#include "kernels/cuda/executor.hpp"
 #include "kernels/cuda/load.cuh"
-#include "kernels/cuda/operations.hpp"
 
 namespace cumetrics::kernels::gpu {
 namespace {
@@ -105,28 +105,9 @@ __global__ void __launch_bounds__(replicate_threads)
   if (own_replicate() < draws.count) by_segment[blockIdx.x * draws.count + own_replicate()] = sums;
 }
 
-/// One thread a column: a bootstrap's tables are wide and short.
-template <class T>
-__global__ void __launch_bounds__(block_threads)
-    merge_segments(T* table, std::int64_t segments, std::int64_t width) {
-  const std::int64_t column = grid_index();
-  if (column >= width) return;
-  T merged = table[column];
-  for (std::int64_t s = 1; s < segments; ++s) merged = Merge()(merged, table[s * width + column]);
-  table[column] = merged;
-}
-
-template <class T>
-std::vector<T> fetch_merged(Device& device, const Buffer<T>& table, const Segments& segments,
-                            std::int64_t width) {
-  launch(device, merge_segments<T>, divide_up(width, block_threads), table.get(), segments.count,
-         width);
-  return device.fetch(table, width);
-}
-
 }  // namespace
 
-Buffer<std::uint64_t> draw_multinomial(Device& device, const Draws& draws) {
+Buffer<std::uint64_t> CudaExecutor::draw_multinomial(const Draws& draws) {
   const auto units = static_cast<std::int64_t>(draws.strata.units);
   auto table = device.zeroed<std::uint64_t>(draws.count / 8 * units);
   const dim3 grid(device.blocks_for(divide_up(units, 16 * block_threads)), draws.count);
@@ -134,9 +115,9 @@ Buffer<std::uint64_t> draw_multinomial(Device& device, const Draws& draws) {
   return table;
 }
 
-std::vector<double> resample_terms(Device& device, const Rows& rows, const BinaryRule& rule,
-                                   std::span<const Term> terms, const std::uint64_t* units,
-                                   const Draws& draws) {
+std::vector<double> CudaExecutor::resample_terms(const Rows& rows, const BinaryRule& rule,
+                                                 std::span<const Term> terms,
+                                                 const std::uint64_t* units, const Draws& draws) {
   const auto count = static_cast<int>(terms.size());
   const Segments segments(device, rows.count(), draws);
   const auto table = device.pool.take<double>(segments.count * draws.count * count);
@@ -147,8 +128,9 @@ std::vector<double> resample_terms(Device& device, const Rows& rows, const Binar
   return fetch_merged(device, table, segments, draws.count * count);
 }
 
-std::vector<RegressionSums> resample_regression(Device& device, const Rows& rows, unsigned needs,
-                                                const std::uint64_t* units, const Draws& draws) {
+std::vector<RegressionSums> CudaExecutor::resample_regression(const Rows& rows, unsigned needs,
+                                                              const std::uint64_t* units,
+                                                              const Draws& draws) {
   const Segments segments(device, rows.count(), draws);
   const auto table = device.pool.take<RegressionSums>(segments.count * draws.count);
   launch<replicate_threads>(device, sum_errors, segments.grid(), rows, needs, units, draws,

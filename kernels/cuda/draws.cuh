@@ -18,11 +18,12 @@ struct Segments {
   std::int64_t size;
   unsigned groups;
 
-  Segments(const Device& device, std::int64_t all_rows, const Draws& draws)
+  Segments(const Device& device, std::int64_t all_rows, const Draws& draws,
+           std::int64_t most = 1 << 20)
       : rows(all_rows), groups(divide_up(draws.count, replicate_threads)) {
     const std::int64_t tiles = divide_up(rows, replicate_threads);
-    size =
-        divide_up(tiles, divide_up(device.blocks_for(tiles * groups), groups)) * replicate_threads;
+    size = divide_up(tiles, smaller(most, divide_up(device.blocks_for(tiles * groups), groups))) *
+           replicate_threads;
     count = divide_up(rows, size);
   }
 
@@ -73,6 +74,25 @@ __device__ __forceinline__ T* staged_rows() {
   static_assert(alignof(T) <= alignof(double));
   __shared__ double storage[replicate_threads * ((sizeof(T) + 7) / 8)];
   return reinterpret_cast<T*>(storage);
+}
+
+/// One thread a column: a bootstrap's tables are wide and short.
+template <class T>
+__global__ void __launch_bounds__(block_threads)
+    merge_segments(T* table, std::int64_t segments, std::int64_t width) {
+  const std::int64_t column = grid_index();
+  if (column >= width) return;
+  T merged = table[column];
+  for (std::int64_t s = 1; s < segments; ++s) merged = Merge()(merged, table[s * width + column]);
+  table[column] = merged;
+}
+
+template <class T>
+std::vector<T> fetch_merged(Device& device, const Buffer<T>& table, const Segments& segments,
+                            std::int64_t width) {
+  launch(device, merge_segments<T>, divide_up(width, block_threads), table.get(), segments.count,
+         width);
+  return device.fetch(table, width);
 }
 
 }  // namespace

@@ -61,6 +61,19 @@ __device__ __forceinline__ void load_values(const ArrayView& view, std::int64_t 
   decode_all(bits, view.dtype, values);
 }
 
+__device__ __forceinline__ double value_at(const ArrayView& view, std::int64_t row) {
+  Exact value[1];
+  load_values(view, row, value);
+  return value[0].value;
+}
+
+__device__ __forceinline__ std::uint64_t key_at(const ArrayView& view, const Encoding& encoding,
+                                                std::int64_t row) {
+  std::uint64_t bits[1];
+  load_bits(view, row, bits);
+  return sort_key(bits[0], encoding);
+}
+
 /// What every task reads beside the truth and the prediction. Without `Weighted` the compiler drops
 /// the float64 work, which is slow on consumer cards.
 template <int Count, bool Weighted>
@@ -139,7 +152,7 @@ __device__ __forceinline__ WeightedRow load_probability_row(const Rows& rows,
     if (!row.used()) return;
     const double label = row.positive;
     const double score = value_of_key(row.key, rule.scores);
-    result = {{label, rule.threshold.is_reached_by(row.key) ? 1. : 0., score}, row.weight};
+    result = {{label, rule.threshold.is_reached_by(row.key) ? 1. : 0., score, score}, row.weight};
     if (needs.probability && rule.logits) result.fields.probability = probability_of_logit(score);
     if (needs.loss) {
       result.fields.loss =

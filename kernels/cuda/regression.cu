@@ -1,6 +1,6 @@
 #include "kernels/cuda/block.cuh"
+#include "kernels/cuda/executor.hpp"
 #include "kernels/cuda/load.cuh"
-#include "kernels/cuda/operations.hpp"
 
 namespace cumetrics::kernels::gpu {
 namespace {
@@ -9,18 +9,17 @@ namespace {
 template <bool General>
 constexpr int thread_rows = General ? 4 : 8;
 
-/// Neighbouring blocks take neighbouring outputs, which share cache lines in a row-major matrix.
 template <bool General>
 __global__ void __launch_bounds__(block_threads)
-    sum_outputs(Rows all, unsigned needs, Faults* faults, RegressionTally* by_block) {
+    sum_errors(const Rows* __restrict__ segments, ShareMap blocks, unsigned needs, Faults* faults,
+               RegressionTally* by_block) {
   constexpr int size = thread_rows<General>;
-  const std::int64_t outputs = all.truth.columns;
-  const std::int64_t output = blockIdx.x % outputs;
-  const Rows rows = all.output(output);
+  const Share share = blocks.holding(blockIdx.x);
+  const Rows& rows = segments[share.segment];
   RegressionTally tally;
-  for (std::int64_t first = (blockIdx.x / outputs * block_threads + threadIdx.x) * size;
-       first < rows.count(); first += gridDim.x / outputs * block_threads * size) {
-    const RegressionRows<size, General> own(rows, first, faults + output);
+  for (std::int64_t first = (grid_index() - std::int64_t{share.first} * block_threads) * size;
+       first < rows.count(); first += std::int64_t{share.count} * block_threads * size) {
+    const RegressionRows<size, General> own(rows, first, faults + share.segment);
     const Serial<size> over;
     const auto weight = [&](int i) { return own.weights[i]; };
     tally = merge(tally, {own.counts, sum_regression(over, own, weight, over.sum(weight), needs)});
@@ -31,22 +30,25 @@ __global__ void __launch_bounds__(block_threads)
 
 }  // namespace
 
-std::vector<RegressionStatistics> regression(Device& device, const Rows& rows, unsigned needs) {
-  const std::int64_t outputs = rows.truth.columns;
-  const std::int64_t tiles = divide_up(rows.count(), block_threads * thread_rows<false>);
-  const std::int64_t blocks = divide_up(device.blocks_for(tiles * outputs), outputs);
-  const auto faults = device.zeroed<Faults>(outputs);
-  const auto by_block = device.pool.take<RegressionTally>(blocks * outputs);
+std::vector<RegressionStatistics> CudaExecutor::regression(std::span<const Rows> segments,
+                                                           unsigned needs) {
+  if (segments.empty()) return {};
+  const Shares blocks = share_blocks(device, segments.size(), block_threads * thread_rows<false>,
+                                     [&](std::size_t s) { return segments[s].count(); });
+  const Buffer<Rows> table = device.upload(segments);
+  const auto faults = device.zeroed<Faults>(std::ssize(segments));
+  const auto by_block = device.pool.take<RegressionTally>(blocks.total);
+  const Rows& any = segments[0];
   const bool general =
-      rows.weighted() || has_residue(rows.truth.dtype) || has_residue(rows.prediction.dtype);
-  launch(device, general ? sum_outputs<true> : sum_outputs<false>, blocks * outputs, rows, needs,
-         faults.get(), by_block.get());
+      any.weighted() || has_residue(any.truth.dtype) || has_residue(any.prediction.dtype);
+  launch(device, general ? sum_errors<true> : sum_errors<false>, blocks.total, table.get(),
+         blocks.map, needs, faults.get(), by_block.get());
 
-  const auto merged = merge_rows(device, by_block, blocks, outputs);
-  std::vector<Faults> found(outputs);
+  const auto merged = merge_blocks(device, by_block, blocks);
+  std::vector<Faults> found(segments.size());
   device.download(std::span(found), faults.get());
   std::vector<RegressionStatistics> results;
-  for (const RegressionTally& tally : device.fetch(merged, outputs)) {
+  for (const RegressionTally& tally : device.fetch(merged, std::ssize(segments))) {
     results.push_back({found[results.size()], tally});
   }
   return results;

@@ -8,6 +8,15 @@ namespace cumetrics::kernels {
 
 inline constexpr int dtype_count = static_cast<int>(DType::float64) + 1;
 
+/// Calls `body` with an unsigned integer as wide as the dtype.
+template <class Body>
+void with_element_of(DType dtype, Body body) {
+  if (size_of(dtype) == 1) return body(std::uint8_t{});
+  if (size_of(dtype) == 2) return body(std::uint16_t{});
+  if (size_of(dtype) == 4) return body(std::uint32_t{});
+  return body(std::uint64_t{});
+}
+
 /// How a dtype's bits map to sort keys. Keys rise as values fall, so that an ascending sort puts
 /// the highest score first. Equal values share a key, -0.0 with 0.0 too, and a key is no wider
 /// than its dtype.
@@ -75,7 +84,7 @@ CUMETRICS_HOST_DEVICE float float16_value(std::uint32_t bits) {
                         (bits & 0x8000) << 16);
 }
 
-/// A number held exactly: `residue` is zero except for 64-bit integers beyond 2^53.
+/// A number and what rounding it to float64 lost, as for a 64-bit integer beyond 2^53.
 struct Exact {
   double value = 0;
   double residue = 0;
@@ -83,6 +92,13 @@ struct Exact {
 
 CUMETRICS_HOST_DEVICE double operator-(Exact a, Exact b) {
   return (a.value - b.value) + (a.residue - b.residue);
+}
+
+/// `base` plus `shift`, with the rounding kept in the residue.
+CUMETRICS_HOST_DEVICE Exact moved(Exact base, double shift) {
+  const double value = base.value + shift;
+  const double applied = value - base.value;
+  return {value, base.residue + ((shift - applied) + (base.value - (value - applied)))};
 }
 
 CUMETRICS_HOST_DEVICE constexpr bool has_residue(DType dtype) {

@@ -26,6 +26,8 @@ struct Measure {
   enum class Kind : std::uint8_t {
     discordant_area,
     precision_area,
+    /// The pinball loss of the scores against their own quantile, which is the parameter.
+    quantile_loss,
     partial_area,
     youden,
     separation,
@@ -48,7 +50,9 @@ struct Measure {
 
   bool operator==(const Measure&) const = default;
   CUMETRICS_HOST_DEVICE bool is_area() const { return kind <= Kind::partial_area; }
-  CUMETRICS_HOST_DEVICE bool reads_scores() const { return kind >= Kind::upper_median; }
+  CUMETRICS_HOST_DEVICE bool reads_scores() const {
+    return kind >= Kind::upper_median || kind == Kind::quantile_loss;
+  }
   CUMETRICS_HOST_DEVICE double identity() const { return is_area() ? 0 : -infinity; }
   CUMETRICS_HOST_DEVICE double combine(double a, double b) const {
     return is_area() ? a + b : larger(a, b);
@@ -76,6 +80,7 @@ CUMETRICS_HOST_DEVICE double unit_of(const Measure& measure, Counts all) {
     case Kind::tpr_crossing_fpr:
       return all.tp;
     case Kind::equal_error:
+    case Kind::quantile_loss:
       return all.fp;
     default:
       return 1;
@@ -118,6 +123,11 @@ CUMETRICS_HOST_DEVICE double evaluate(Measure::Kind kind, double x, const Step& 
       return discordant_area(tp - tp0, fp0, fp);
     case Kind::precision_area:
       return (tp - tp0) * share(tp, tp + fp);
+    case Kind::quantile_loss: {
+      // The quantile itself cancels: it has x of the weight below it, and 1 - x above.
+      const double higher = smaller(fp, (1 - x) * negatives) - smaller(fp0, (1 - x) * negatives);
+      return step.score * (higher - (1 - x) * (fp - fp0));
+    }
     case Kind::partial_area: {
       const double width = smaller(fp, x * negatives) - smaller(fp0, x * negatives);
       return width * (2 * tp0 + (tp - tp0) * share(width, fp - fp0));

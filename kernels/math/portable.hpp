@@ -44,6 +44,14 @@ CUMETRICS_HOST_DEVICE std::int64_t divide_up(std::int64_t count, std::int64_t si
   return (count + size - 1) / size;
 }
 
+/// The index of the last of the ascending `values` that is at most `value`, or 0 if none is.
+template <class T>
+CUMETRICS_HOST_DEVICE std::int64_t last_at_most(const T* values, std::int64_t count, T value) {
+  std::int64_t index = 0;
+  for (; count > 1; count -= count / 2) index += values[index + count / 2] <= value ? count / 2 : 0;
+  return index;
+}
+
 /// Calls `body` with `kind`, one of the first `Count` of its enumeration, as a constant.
 template <int Count, class Kind, class Body>
 CUMETRICS_HOST_DEVICE void with_constant(Kind kind, Body body) {

@@ -13,6 +13,11 @@ struct Term {
     probability,
     /// Label minus probability, where a <= probability < b.
     calibration_gap,
+    hinge,
+    /// The score itself, held within [a, b].
+    value,
+    /// 1 where the score is below a.
+    below,
     /// 1 where the label is a and the prediction is b.
     cell,
   };
@@ -28,6 +33,7 @@ struct Term {
 struct ProbabilityRow {
   double label = 0;
   double predicted = 0;
+  double score = 0;
   double probability = 0;
   double loss = 0;
 };
@@ -59,6 +65,12 @@ CUMETRICS_HOST_DEVICE double evaluate(Term::Kind kind, const Term& term,
       return row.probability;
     case Term::Kind::calibration_gap:
       return ((term.a <= row.probability) & (row.probability < term.b)) ? gap : 0;
+    case Term::Kind::hinge:
+      return larger(0., 1 - (row.label != 0 ? row.score : -row.score));
+    case Term::Kind::value:
+      return smaller(term.b, larger(term.a, row.score));
+    case Term::Kind::below:
+      return row.score < term.a ? 1 : 0;
     default:
       return ((row.label == term.a) & (row.predicted == term.b)) ? 1 : 0;
   }
@@ -68,6 +80,7 @@ inline constexpr int term_kinds = static_cast<int>(Term::Kind::cell) + 1;
 /// Which of a row's costly fields some terms read.
 struct TermNeeds {
   bool predicted = false;
+  bool score = false;
   bool probability = false;
   bool loss = false;
 };
@@ -78,7 +91,8 @@ TermNeeds needs_of(const Terms& terms) {
   for (const Term& term : terms) {
     needs.predicted |= term.kind == Term::Kind::cell;
     needs.loss |= term.kind == Term::Kind::loss;
-    needs.probability |= term.kind != Term::Kind::loss && term.kind != Term::Kind::cell;
+    needs.score |= term.kind != Term::Kind::cell;
+    needs.probability |= term.kind > Term::Kind::loss && term.kind < Term::Kind::hinge;
   }
   return needs;
 }

@@ -53,7 +53,7 @@ struct SortedRows {
   std::int64_t count = 0;
   /// The first row whose key has the top bit.
   std::int64_t split = 0;
-  /// A power of two that brings the total weight near 1, so that products cannot overflow.
+  /// With weights, a power of two that brings their total near 1, so that products cannot overflow.
   double scale = 1;
   Encoding encoding = {};
 
@@ -74,6 +74,8 @@ struct SortedRows {
     const double tp = static_cast<double>(is_positive) * weight;
     return {tp, weight - tp};
   }
+  /// The weight of one of the counts.
+  CUMETRICS_HOST_DEVICE double unit() const { return weights != nullptr ? 1 / scale : 1; }
   CUMETRICS_HOST_DEVICE std::int64_t tiles() const { return divide_up(count, curve_tile); }
 };
 
@@ -131,33 +133,55 @@ struct CurveIndex {
   }
 };
 
+enum class CurveArray : std::uint8_t { threshold, fpr, tpr, fnr, precision, tp, fp };
+inline constexpr int curve_array_kinds = static_cast<int>(CurveArray::fp) + 1;
+
 /// Arrays with one entry for the curve's origin and one for each point; null where not wanted.
 struct CurveArrays {
-  double* threshold = nullptr;
-  double* fpr = nullptr;
-  double* tpr = nullptr;
-  double* fnr = nullptr;
-  double* precision = nullptr;
+  double* arrays[curve_array_kinds] = {};
+  double unit = 1;
+
+  CUMETRICS_HOST_DEVICE double* operator[](CurveArray array) const {
+    return arrays[static_cast<int>(array)];
+  }
 
   /// Calls `write(array, formula)` for each wanted array but the thresholds.
   template <class Write>
   CUMETRICS_HOST_DEVICE void for_each_rate(Counts all, Write write) const {
-    if (fpr != nullptr) write(fpr, [=](Counts at) { return at.fp / all.fp; });
-    if (tpr != nullptr) write(tpr, [=](Counts at) { return at.tp / all.tp; });
-    if (fnr != nullptr) write(fnr, [=](Counts at) { return (all.tp - at.tp) / all.tp; });
-    if (precision != nullptr) write(precision, [](Counts at) { return at.tp / (at.tp + at.fp); });
+    const auto offer = [&](CurveArray array, auto formula) {
+      if ((*this)[array] != nullptr) write((*this)[array], formula);
+    };
+    offer(CurveArray::fpr, [=](Counts at) { return at.fp / all.fp; });
+    offer(CurveArray::tpr, [=](Counts at) { return at.tp / all.tp; });
+    offer(CurveArray::fnr, [=](Counts at) { return (all.tp - at.tp) / all.tp; });
+    offer(CurveArray::precision, [](Counts at) { return at.tp / (at.tp + at.fp); });
+    offer(CurveArray::tp, [weight = unit](Counts at) { return at.tp * weight; });
+    offer(CurveArray::fp, [weight = unit](Counts at) { return at.fp * weight; });
   }
 
   CUMETRICS_HOST_DEVICE void write_origin(Counts all) const {
-    if (threshold != nullptr) threshold[0] = infinity;
+    if (double* thresholds = (*this)[CurveArray::threshold]) thresholds[0] = infinity;
     for_each_rate(all, [](double* array, auto formula) { array[0] = formula(Counts{}); });
   }
+};
 
-  /// DeLong's placement of a row at `point` (from 1): the share of the other class that it is
-  /// ordered wrongly against, ties counting half.
-  CUMETRICS_HOST_DEVICE double placement(std::int64_t point, bool positive) const {
-    const double* rate = positive ? fpr : fnr;
-    return (rate[point - 1] + rate[point]) / 2;
+/// Arrays by input row that each sorted row writes to; null where not wanted.
+struct RowResults {
+  /// Each sorted row's position.
+  const std::uint64_t* positions = nullptr;
+  double* negative_placements = nullptr;
+  double* positive_placements = nullptr;
+  std::uint32_t* ranks = nullptr;
+
+  /// The row is part of the curve's `point`, from 1. Its placement is DeLong's: the share of the
+  /// other class that it is ordered wrongly against, ties counting half.
+  CUMETRICS_HOST_DEVICE void write(std::int64_t row, bool positive, std::int64_t point,
+                                   const CurveArrays& curve) const {
+    if (ranks != nullptr) ranks[positions[row]] = ~static_cast<std::uint32_t>(point);
+    if (positive_placements == nullptr) return;
+    const double* rate = positive ? curve[CurveArray::fpr] : curve[CurveArray::fnr];
+    (positive ? positive_placements : negative_placements)[positions[row]] =
+        (rate[point - 1] + rate[point]) / 2;
   }
 };
 

@@ -73,13 +73,6 @@ CUMETRICS_HOST_DEVICE double squared_log_error(double target, double prediction)
   return smaller(target, prediction) <= -1 ? out_of_domain : difference * difference;
 }
 
-/// `base` plus `shift`, with the rounding kept in the residue.
-CUMETRICS_HOST_DEVICE Exact moved(Exact base, double shift) {
-  const double value = base.value + shift;
-  const double applied = value - base.value;
-  return {value, base.residue + ((shift - applied) + (base.value - (value - applied)))};
-}
-
 /// `share` is b's part of the weight, and `product` the two weights' product over their sum.
 CUMETRICS_HOST_DEVICE Moments merge(const Moments& a, const Moments& b, double share,
                                     double product) {

@@ -19,8 +19,12 @@ struct Rows {
 
   CUMETRICS_HOST_DEVICE std::int64_t count() const { return truth.rows; }
   CUMETRICS_HOST_DEVICE bool weighted() const { return weights.data != nullptr; }
-  CUMETRICS_HOST_DEVICE Rows output(std::int64_t index) const {
+  [[nodiscard]] Rows output(std::int64_t index) const {
     return {truth.column(index), prediction.column(index), weights, incomplete, drop_nan};
+  }
+  [[nodiscard]] Rows range(std::int64_t begin, std::int64_t end) const {
+    return {truth.range(begin, end), prediction.range(begin, end), weights.range(begin, end),
+            incomplete.range(begin, end), drop_nan};
   }
 };
 

@@ -123,7 +123,8 @@ TEST_P(BootstrapFamilies, TheDefaultIntervalSurroundsAnAverage) {
 
 TEST_P(BootstrapFamilies, ModelsOfManyClassesShareTheirResamples) {
   const Names metrics = {"f1_macro", "roc_auc"};
-  const Bootstrap ci = plans[0].bootstrap();
+  Bootstrap ci = plans[0].bootstrap();
+  ci.replicates = 39;
   const Sample classes = multiclass_sample({60, 3});
   const Sample labels = multilabel_sample({60, 3});
   const Sample other_classes = with_predictions(classes, blurred(classes.predictions, 1));

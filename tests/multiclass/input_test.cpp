@@ -25,12 +25,16 @@ TEST_P(MulticlassInput, HardLabelsOfEveryKind) {
                            {{0x1p60L + 1, 0x1p60L, -0x1p63L, 0x1p63L - 1}, DType::int64},
                            {{0x1p64L - 1, 0x1p64L - 2, 0x1p63L, 0}, DType::uint64},
                            {{3, 2, 1, 0}, DType::float16},
-                           {-1, 0.5, 2, 1e300}}) {
+                           {-1, 5, 2, 1e300}}) {
     SCOPED_TRACE(name_of(labels.dtype));
     check_multiclass({relabelled(sample.truth, labels), relabelled(sample.predictions, labels)},
                      {.metrics = few_metrics()});
   }
   check_multiclass({{{0, 1, 1}, DType::boolean}, {{1, 1, 0}, DType::boolean}});
+}
+
+TEST_P(MulticlassInput, ProbabilitiesAreNotTakenForLabels) {
+  expect_multiclass_error({{0, 1, 1}, {0.25, 0.5, 1}}, {}, {"y_pred", "0.25", "whole number"});
 }
 
 TEST_P(MulticlassInput, MixedDtypesCompareByValue) {

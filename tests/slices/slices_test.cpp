@@ -150,7 +150,7 @@ TEST_P(Slices, ModelsAreComparedInEachSlice) {
       sliced(binary_sample({200, Scores::heavy_ties, Weights::smooth}), small_keys());
   const Column other = blurred(sample.predictions, 1);
   const BinaryOptions options = {.metrics = Names{"roc_auc", "brier"},
-                                 .ci = Bootstrap{.replicates = 19, .method = Method::percentile}};
+                                 .ci = Bootstrap{.replicates = 39, .method = Method::percentile}};
   const Comparison comparison = compare_binary(sample, {other}, options);
   expect_reference(comparison.at("b"), with_predictions(sample, other), options);
   ASSERT_EQ(comparison.differences.size(), 8U);

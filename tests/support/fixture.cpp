@@ -17,6 +17,7 @@ constexpr kernels::Tuning shrunken_tuning = {.chunk_rows = 1024,
                                              .bucket_rows = 256,
                                              .group_tiles = 2,
                                              .blocks_per_multiprocessor = 1,
+                                             .block_sort_rows = 1500,
                                              .staging_bytes = 4096,
                                              .batch_draws = 1 << 14};
 

@@ -43,6 +43,21 @@ Value normalized_entropy(const Evidence& e) {
   return {loss.value / entropy, loss.reason};
 }
 
+Value d2_log_loss(const Evidence& e) {
+  const Value entropy = normalized_entropy(e);
+  return {1 - entropy.value, entropy.reason};
+}
+
+Value d2_brier(const Evidence& e) {
+  const double positives = e.cells.tp + e.cells.fn;
+  const double negatives = e.cells.fp + e.cells.tn;
+  if (!(positives > 0)) return undefined_because(no_positives);
+  if (!(negatives > 0)) return undefined_because(no_negatives);
+  return {1 - e.terms[0] / positives / (negatives / kernels::total(e.cells))};
+}
+
+std::vector<Term> squared_error_terms(double) { return {{Kind::squared_error}}; }
+
 Value calibration_ratio(const Evidence& e) {
   return ratio(e.terms[0], e.cells.tp + e.cells.fn, no_positives);
 }
@@ -56,7 +71,7 @@ Value ece(const Evidence& e) {
 }  // namespace
 
 std::vector<Definition> probability_metrics() {
-  return {
+  std::vector<Definition> all = {
       {.name = "log_loss",
        .text = "The mean of -ln(probability of the true class). Probabilities are clipped to "
                "[e, 1 - e] only if a bound is given.",
@@ -64,18 +79,26 @@ std::vector<Definition> probability_metrics() {
        .terms = loss_terms,
        .parameter = {"optional: the bound e, from 0 to 0.5", "log_loss@1e-15",
                      [](double bound) { return bound >= 0 && bound <= 0.5; }, 0.},
-       .range = non_negative,
-       .by_default = true},
+       .range = non_negative},
       {.name = "brier",
        .text = "The mean of (label - probability)^2.",
        .formula = mean,
-       .terms = [](double) { return std::vector<Term>{{Kind::squared_error}}; },
-       .by_default = true},
+       .terms = squared_error_terms},
       {.name = "normalized_entropy",
        .text = "log_loss over the log loss of always predicting the share of positives.",
        .formula = normalized_entropy,
        .terms = loss_terms,
        .range = non_negative},
+      {.name = "d2_log_loss",
+       .text = "1 - normalized_entropy.",
+       .formula = d2_log_loss,
+       .terms = loss_terms,
+       .range = at_most_one},
+      {.name = "d2_brier",
+       .text = "1 - brier over the brier of always predicting the share of positives.",
+       .formula = d2_brier,
+       .terms = squared_error_terms,
+       .range = at_most_one},
       {.name = "calibration_ratio",
        .text = "The sum of the probabilities over the number of positives.",
        .formula = calibration_ratio,
@@ -94,6 +117,21 @@ std::vector<Definition> probability_metrics() {
        .no_interval = "noise only ever adds to it, so a resampled interval misses the value of a "
                       "well calibrated model; brier and calibration_ratio have intervals"},
   };
+  for (Definition& definition : all) definition.demand = Demand::probabilities;
+  return all;
+}
+
+std::vector<Definition> margin_metrics() {
+  const auto hinge = [](const Evidence& e) {
+    const Value loss = mean(e);
+    return std::isinf(loss.value) ? Value{loss.value, "a score is infinite"} : loss;
+  };
+  return {
+      {.name = "hinge_loss",
+       .text = "The mean of max(0, 1 - score) over positives and max(0, 1 + score) over negatives.",
+       .formula = hinge,
+       .terms = [](double) { return std::vector<Term>{{Kind::hinge}}; },
+       .range = non_negative}};
 }
 
 }  // namespace cumetrics::core

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "host/core/definition.hpp"
 
@@ -49,6 +50,16 @@ Value min_dcf(const Evidence& e) {
   return with_both_classes(e, {rate(-e.measured()), nullptr, e.results.data()});
 }
 
+Share share_at_fpr(double fpr, double, kernels::Counts rows) {
+  return {rows.tp, std::pow(1 - fpr, rows.fp)};
+}
+
+Share share_at_precision(double, double, kernels::Counts rows) { return {rows.tp}; }
+
+Share share_at_recall(double recall, double precision, kernels::Counts rows) {
+  return {std::max(1., std::ceil(recall * rows.tp)) / precision, std::pow(recall, rows.tp)};
+}
+
 bool is_rate(double x) { return x >= 0 && x <= 1; }
 bool is_positive_rate(double x) { return x > 0 && x <= 1; }
 
@@ -60,8 +71,7 @@ std::vector<Definition> ranking_metrics() {
        .text = "The share of positive-negative pairs in which the positive scores higher; a tie "
                "counts one half.",
        .formula = roc_auc,
-       .measures = {Kind::discordant_area},
-       .by_default = true},
+       .measures = {Kind::discordant_area}},
       {.name = "rank_loss",
        .text = "1 - roc_auc.",
        .formula = on_roc,
@@ -69,8 +79,7 @@ std::vector<Definition> ranking_metrics() {
       {.name = "average_precision",
        .text = "The sum over thresholds of precision times the rise in recall.",
        .formula = on_pr,
-       .measures = {Kind::precision_area},
-       .by_default = true},
+       .measures = {Kind::precision_area}},
       {.name = "break_even",
        .text = "The precision among the top P rows, for P positives in all; a tie at the cut is "
                "shared in proportion. The threshold is the score at the cut.",
@@ -80,8 +89,7 @@ std::vector<Definition> ranking_metrics() {
        .text = "The equal error rate, where the straight-line ROC crosses FPR = FNR. The threshold "
                "is the highest with FPR >= FNR.",
        .formula = point_on_roc,
-       .measures = {Kind::equal_error},
-       .by_default = true},
+       .measures = {Kind::equal_error}},
       {.name = "ks",
        .text = "The Kolmogorov-Smirnov statistic: the largest gap between TPR and FPR, either way.",
        .formula = point_on_roc,
@@ -112,22 +120,26 @@ std::vector<Definition> ranking_metrics() {
        .text = "The best TPR of a real threshold whose FPR is within the limit.",
        .formula = point_on_roc,
        .measures = {Kind::tpr_within_fpr},
-       .parameter = {"the FPR limit, from 0 to 1", "tpr_at_fpr@0.01", is_rate}},
+       .parameter = {"the FPR limit, from 0 to 1", "tpr_at_fpr@0.01", is_rate},
+       .share = share_at_fpr},
       {.name = "tpr_at_fpr_interpolated",
        .text = "The height of the straight-line ROC at that FPR; the top, where it is vertical.",
        .formula = on_roc,
        .measures = {Kind::tpr_crossing_fpr},
-       .parameter = {"the FPR, from 0 to 1", "tpr_at_fpr_interpolated@0.01", is_rate}},
+       .parameter = {"the FPR, from 0 to 1", "tpr_at_fpr_interpolated@0.01", is_rate},
+       .share = share_at_fpr},
       {.name = "recall_at_precision",
        .text = "The best recall of a threshold with at least that precision; 0 if there is none.",
        .formula = point_on_pr,
        .measures = {Kind::recall_within_precision},
-       .parameter = {"the least precision, from 0 to 1", "recall_at_precision@0.9", is_rate}},
+       .parameter = {"the least precision, from 0 to 1", "recall_at_precision@0.9", is_rate},
+       .share = share_at_precision},
       {.name = "precision_at_recall",
        .text = "The best precision of a threshold with at least that recall.",
        .formula = point_on_pr,
        .measures = {Kind::precision_within_recall},
-       .parameter = {"the least recall, from 0 to 1", "precision_at_recall@0.9", is_rate}},
+       .parameter = {"the least recall, from 0 to 1", "precision_at_recall@0.9", is_rate},
+       .share = share_at_recall},
       {.name = "min_dcf",
        .text = "The least detection cost, (p FNR + (1 - p) FPR) / min(p, 1 - p).",
        .formula = min_dcf,
@@ -143,6 +155,7 @@ const Definition& precision_on_curve() {
                                      .text = "The precision where recall first reaches a level.",
                                      .formula = on_pr,
                                      .measures = {Kind::precision_crossing_recall},
+                                     .share = share_at_recall,
                                      .family = Family::ranking};
   return definition;
 }

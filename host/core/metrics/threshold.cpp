@@ -24,12 +24,18 @@ Value error_rate(const Evidence& e) {
   return ratio(e.cells.fp + e.cells.fn, kernels::total(e.cells), no_rows);
 }
 
+/// The share of a prediction that is right. If the class occurs, never predicting it is a failure.
+Value predictive_value(double right, double wrong, double missed, const char* reason) {
+  if (right + wrong > 0) return {right / (right + wrong)};
+  return undefined_because(reason, missed > 0 ? InAverage::zero : InAverage::left_out);
+}
+
 Value precision(const Evidence& e) {
-  return ratio(e.cells.tp, e.cells.tp + e.cells.fp, none_predicted_positive);
+  return predictive_value(e.cells.tp, e.cells.fp, e.cells.fn, none_predicted_positive);
 }
 
 Value npv(const Evidence& e) {
-  return ratio(e.cells.tn, e.cells.tn + e.cells.fn, none_predicted_negative);
+  return predictive_value(e.cells.tn, e.cells.fn, e.cells.fp, none_predicted_negative);
 }
 
 Value recall(const Evidence& e) { return ratio(e.cells.tp, e.cells.tp + e.cells.fn, no_positives); }
@@ -57,6 +63,20 @@ Value balanced_accuracy(const Evidence& e) {
   const Value negatives = specificity(e);
   if (positives.reason != nullptr) return positives;
   return {(positives.value + negatives.value) / 2, negatives.reason};
+}
+
+Value rate_ratio(Value part, Value whole, const char* reason, InAverage in_average) {
+  if (part.reason != nullptr) return part;
+  if (whole.reason != nullptr) return whole;
+  return whole.value > 0 ? Value{part.value / whole.value} : undefined_because(reason, in_average);
+}
+
+Value positive_likelihood_ratio(const Evidence& e) {
+  return rate_ratio(recall(e), fpr(e), "there is no false positive", InAverage::left_out);
+}
+
+Value negative_likelihood_ratio(const Evidence& e) {
+  return rate_ratio(fnr(e), specificity(e), "there is no true negative", InAverage::undefined);
 }
 
 Value mcc(const Evidence& e) {
@@ -97,25 +117,20 @@ std::vector<Definition> threshold_metrics() {
        .text = "False negatives: positive rows predicted negative, or their weight.",
        .formula = [](const Evidence& e) { return Value{e.cells.fn}; },
        .range = non_negative},
-      {.name = "accuracy", .text = "(TP + TN) / all.", .formula = accuracy, .by_default = true},
+      {.name = "accuracy", .text = "(TP + TN) / all.", .formula = accuracy},
       {.name = "error_rate", .text = "(FP + FN) / all.", .formula = error_rate},
-      {.name = "precision", .text = "TP / (TP + FP).", .formula = precision, .by_default = true},
+      {.name = "precision", .text = "TP / (TP + FP).", .formula = precision},
       {.name = "recall",
        .text = "TP / (TP + FN).",
        .formula = recall,
-       .aliases = {"sensitivity", "tpr"},
-       .by_default = true},
-      {.name = "specificity",
-       .text = "TN / (TN + FP).",
-       .formula = specificity,
-       .by_default = true},
+       .aliases = {"sensitivity", "tpr"}},
+      {.name = "specificity", .text = "TN / (TN + FP).", .formula = specificity},
       {.name = "fpr", .text = "FP / (FP + TN).", .formula = fpr, .aliases = {"far"}},
       {.name = "fnr", .text = "FN / (FN + TP).", .formula = fnr, .aliases = {"frr"}},
       {.name = "npv", .text = "TN / (TN + FN).", .formula = npv},
       {.name = "f1",
        .text = "2 TP / (2 TP + FP + FN).",
-       .formula = [](const Evidence& e) { return f_score(e.cells, 1); },
-       .by_default = true},
+       .formula = [](const Evidence& e) { return f_score(e.cells, 1); }},
       {.name = "fbeta",
        .text = "(1 + b^2) TP / ((1 + b^2) TP + b^2 FN + FP).",
        .formula = [](const Evidence& e) { return f_score(e.cells, e.parameter); },
@@ -124,8 +139,7 @@ std::vector<Definition> threshold_metrics() {
       {.name = "mcc",
        .text = "Matthews' correlation between the labels and the predictions.",
        .formula = mcc,
-       .range = {-1, 1},
-       .by_default = true},
+       .range = {-1, 1}},
       {.name = "balanced_accuracy",
        .text = "The mean of recall and specificity.",
        .formula = balanced_accuracy},
@@ -134,6 +148,14 @@ std::vector<Definition> threshold_metrics() {
        .formula = cohen_kappa,
        .range = {-1, 1}},
       {.name = "jaccard", .text = "TP / (TP + FP + FN).", .formula = jaccard, .aliases = {"iou"}},
+      {.name = "positive_likelihood_ratio",
+       .text = "recall / fpr.",
+       .formula = positive_likelihood_ratio,
+       .range = non_negative},
+      {.name = "negative_likelihood_ratio",
+       .text = "fnr / specificity.",
+       .formula = negative_likelihood_ratio,
+       .range = non_negative},
   };
 }
 

@@ -79,6 +79,14 @@ struct ArrayView {
   /// These contiguous elements as a row-major matrix.
   [[nodiscard]] ArrayView with_columns(std::int64_t count) const;
 
+  /// Rows `begin` to `end`, the last excluded. A view without data stays so.
+  [[nodiscard]] constexpr ArrayView range(std::int64_t begin, std::int64_t end) const {
+    ArrayView result = *this;
+    if (data != nullptr) result.data = static_cast<const std::byte*>(data) + begin * stride;
+    result.rows = end - begin;
+    return result;
+  }
+
   [[nodiscard]] constexpr ArrayView column(std::int64_t index) const {
     ArrayView result = *this;
     result.data = static_cast<const std::byte*>(data) + index * column_stride;

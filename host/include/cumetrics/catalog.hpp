@@ -6,9 +6,11 @@
 namespace cumetrics {
 
 struct MetricInfo {
-  /// "binary" or "regression".
+  /// "binary", "multiclass", "multilabel" or "regression".
   std::string_view task;
-  /// "threshold", "ranking", "probability" or "regression".
+  /// The statistics that it comes from. The binary "threshold" and "ranking" families also serve
+  /// multiclass and multilabel, and "probability" multilabel: for each class, or ending in _macro,
+  /// _micro or _weighted.
   std::string_view family;
   std::string_view name;
   std::vector<std::string_view> aliases;

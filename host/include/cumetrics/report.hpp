@@ -30,15 +30,16 @@ struct Interval {
 };
 
 struct Metric {
-  /// As it was requested.
+  /// As it was requested. A metric without an average gives one entry a class, as "f1[cat]".
   std::string name = {};
   double value = undefined;
   /// Why the value is NaN or infinite, or what an average left out; otherwise empty.
   std::string reason = {};
   /// The operating point that the metric picked. Infinity: no row is predicted positive.
   std::optional<Number> threshold = {};
-  /// With several regression outputs: each one's value, and how many are undefined.
-  std::vector<double> per_output = {};
+  /// For an average over regression outputs, classes or matrices: each one's value.
+  std::vector<double> members = {};
+  /// The outputs, classes, pairs, groups or rows that an average left out as undefined.
   std::int64_t left_out = 0;
   /// Present whenever `ci` was given.
   std::optional<Interval> interval = {};
@@ -76,6 +77,8 @@ struct Settings {
   std::int64_t clusters = 0;
 };
 
+struct Slice;
+
 struct Report {
   std::string task;
   Backend backend = Backend::cpu;
@@ -87,19 +90,34 @@ struct Report {
   std::vector<Metric> metrics;
   /// Present for binary reports that have a threshold.
   std::optional<Confusion> confusion;
+  /// For many classes or labels: what each is, and its counts against the rest if there are
+  /// predictions. An ignored label is not among them.
+  std::vector<Number> classes;
+  std::vector<Confusion> class_confusion;
+  /// For multiclass: one row a true class and one column a predicted class, row after row.
+  Series confusion_matrix;
   /// By falling threshold, one point for each distinct score.
   /// "roc": `fpr`, `tpr`, `thresholds`. "det": `fpr`, `fnr`, `thresholds`. Both start with the
   /// point that predicts no row positive, at infinity. "pr": `recall`, `precision`, `thresholds`.
+  /// "counts": `tp`, `fp`, `thresholds`. For many classes the names are "roc[cat]", "roc_micro" and
+  /// "roc_macro"; the last has no thresholds, and lies on a grid of 1,001 `fpr` or `recall`.
   std::map<std::string, Curve, std::less<>> curves;
   /// On a fixed grid. "roc": `fpr`, `tpr`; "pr": `recall`, `precision`; and for both `low`, `high`
   /// (pointwise), `simultaneous_low` and `simultaneous_high`.
   std::map<std::string, Curve, std::less<>> bands;
   Settings settings;
+  /// With `by`: by ascending key, leaving out keys that have no evaluated row.
+  std::vector<Slice> slices;
 
   /// Each throws `std::out_of_range`, listing what the report holds. Aliases find their metric.
   [[nodiscard]] const Metric& at(std::string_view name) const;
   [[nodiscard]] const Curve& curve(std::string_view name) const;
   [[nodiscard]] const Curve& band(std::string_view name) const;
+};
+
+struct Slice {
+  Number key = 0;
+  Report report;
 };
 
 /// Model `a` minus model `b`.
@@ -113,6 +131,8 @@ struct Difference {
   /// Why the value is undefined; otherwise empty.
   std::string reason = {};
   std::optional<Interval> interval = {};
+  /// Absent for all the rows.
+  std::optional<Number> slice = {};
 
   /// `b` minus `a`.
   [[nodiscard]] Difference reversed() const;
@@ -122,14 +142,16 @@ struct Comparison {
   std::vector<std::string> models;
   /// One for each model.
   std::vector<Report> reports;
-  /// For each pair with `a` before `b`, and each metric that both have.
+  /// For each pair with `a` before `b`, and each metric that both have: over all the rows, and
+  /// then in each slice.
   std::vector<Difference> differences;
 
   /// Each throws `std::out_of_range` for an unknown name.
   [[nodiscard]] const Report& at(std::string_view model) const;
   /// The two models may come in either order.
   [[nodiscard]] Difference difference(std::string_view a, std::string_view b,
-                                      std::string_view metric) const;
+                                      std::string_view metric,
+                                      std::optional<Number> slice = {}) const;
 };
 
 }  // namespace cumetrics

@@ -1,12 +1,14 @@
 """Exact, fast classification and regression metrics, on the CPU or a CUDA GPU."""
 
 from ._catalog import MetricInfo, catalog
+from ._comparison import Comparison
 from ._contexts import release_memory
 from ._core import BackendError, InputError, info
-from ._evaluate import binary, compare, regression
+from ._estimate import Estimate, UndefinedMetricWarning
+from ._evaluate import binary, compare, from_confusion, multiclass, multilabel, regression
 from ._intervals import Bootstrap, DeLong
 from ._labels import Coded
-from ._report import Comparison, Estimate, Report, UndefinedMetricWarning
+from ._report import Report
 
 __all__ = [
     "BackendError",
@@ -22,7 +24,10 @@ __all__ = [
     "binary",
     "catalog",
     "compare",
+    "from_confusion",
     "info",
+    "multiclass",
+    "multilabel",
     "regression",
     "release_memory",
 ]

@@ -13,9 +13,10 @@ _DLPACK_CUDA = (2, 13)
 _LEGACY_DEFAULT_STREAM = 1
 
 
-def is_missing(value: object) -> bool:
+def is_missing(value: Any) -> bool:
     """None, NaN, and pandas' NA, which refuses to be compared."""
-    return value is None or (value != value) is not False and (value != value) is not np.False_
+    same = value == value
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def is_tensor(values: object) -> bool:
@@ -27,6 +28,21 @@ def is_tensor(values: object) -> bool:
     )
 
 
+def _may_have_rounded(values: object, array: NDArray[np.float64]) -> bool:
+    """NumPy makes floats of integers that have a float or a missing value among them."""
+    source = str(getattr(values, "dtype", getattr(values, "type", ""))).lower()
+    if source.startswith(("float", "double")) or not array.size:
+        return False
+    return bool(np.fmax.reduce(array, None) >= 2**53 or np.fmin.reduce(array, None) <= -(2**53))
+
+
+def _as_list(values: Any) -> Any:
+    for method in ("to_pylist", "to_list", "rows"):
+        if hasattr(values, method):
+            return getattr(values, method)()
+    return values.astype(object) if hasattr(values, "astype") else values
+
+
 def to_numpy(values: object, argument: str) -> NDArray[Any]:
     """Numbers in a native dtype, with NaN where one is missing; anything else stays as it is."""
     if hasattr(values, "mask") and isinstance(values, np.ma.MaskedArray) and values.mask.any():
@@ -35,9 +51,13 @@ def to_numpy(values: object, argument: str) -> NDArray[Any]:
         array = np.asarray(values)
     except ValueError as error:
         raise InputError(f"{argument} is not an array: {error}") from None
+    if array.ndim == 0:
+        raise InputError(f"{argument} must be an array or a list, not a {type(values).__name__}")
     if array.dtype.kind in "US" and not isinstance(values, np.ndarray):
         # NumPy would turn a NaN among text into "nan".
         array = np.asarray(values, dtype=object)
+    elif array.dtype == np.float64 and _may_have_rounded(values, array):
+        array = np.array(_as_list(values), dtype=object)
     if array.dtype == object:
         return _numbers_if_possible(array, argument)
     if array.dtype.name == "bfloat16":

@@ -1,6 +1,5 @@
 """Each thread's contexts, kept so that later calls reuse their scratch memory."""
 
-import operator
 import threading
 
 from . import _core
@@ -17,7 +16,7 @@ _contexts = _Contexts()
 def context_for(backend: str, threads: int | None) -> _core.Context:
     context = _contexts.by_options.get((backend, threads))
     if context is None:
-        context = _core.Context(backend, 0 if threads is None else operator.index(threads))
+        context = _core.Context(backend, threads)
         _contexts.by_options[backend, threads] = context
     return context
 

@@ -1,21 +1,24 @@
 """The entry points: each hands its arrays to the core and wraps what comes back."""
 
-import sys
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
+import numpy as np
+
+from . import _core, _tasks
 from ._arrays import numeric
-from ._contexts import context_for
+from ._comparison import Comparison
 from ._core import InputError
 from ._intervals import Bootstrap, DeLong
-from ._labels import binary_labels, cluster_ids
-from ._progress import ProgressBar
-from ._report import Comparison, Report, UndefinedMetricWarning
+from ._report import Report
+from ._run import Backend, Missing, Progress, run, warn_of_undefined
 
-Backend = Literal["auto", "cpu", "cuda"]
-Missing = Literal["error", "drop"]
-Progress = Callable[[float], object] | bool | None
+_TASKS: dict[str, Callable[..., _tasks.Prepared]] = {
+    "binary": _tasks.binary,
+    "multiclass": _tasks.multiclass,
+    "multilabel": _tasks.multilabel,
+    "regression": _tasks.regression,
+}
 
 
 def binary(
@@ -30,6 +33,8 @@ def binary(
     threshold: float | None = None,
     logits: bool = False,
     missing: Missing = "error",
+    group: object = None,
+    by: object = None,
     ci: Bootstrap | DeLong | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
@@ -41,7 +46,7 @@ def binary(
         y_true: Labels: numbers, booleans or text.
         y_score: Probabilities, logits, any other scores, or 0/1 predictions.
         metrics: Names from `catalog()`; left out, a default set.
-        curves: Any of "roc", "pr" and "det". With a `Bootstrap`, the first two get bands.
+        curves: Any of "roc", "pr", "det" and "counts". A `Bootstrap` gives the first two bands.
         weights: One finite, non-negative weight a row.
         positive: The positive label; needed unless the labels are 0/1, -1/1 or booleans.
         ignore: A label whose rows are left out.
@@ -49,15 +54,85 @@ def binary(
             logits and 0.5 for scores in [0, 1]; other scores have none.
         logits: Declares that the scores are logits.
         missing: Whether NaN is an error or drops its row.
+        group: One id a row, for `group_auc`; a bootstrap then draws whole groups.
+        by: One key a row, or a tuple of such columns: `report.slices` has a report for each key.
         ci: How to get confidence intervals.
         backend: "auto" computes GPU arrays on their GPU and host arrays on the CPU.
         threads: The most CPU threads to use; left out, every available core.
         progress: Called with the finished fraction of a bootstrap. Left out, a bar is drawn if
             standard error is a terminal; False turns that off.
     """
-    binary_options = (curves, positive, ignore, threshold, logits)
-    options = (metrics, weights, missing, ci, backend, threads, progress)
-    return Report(_evaluate(y_true, {"": y_score}, binary_options, *options)[0][0])
+    prepared = _tasks.binary(
+        y_true, {"": y_score}, curves, positive, ignore, threshold, logits, group
+    )
+    return Report(
+        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+    )
+
+
+def multiclass(
+    y_true: object,
+    y_pred: object,
+    *,
+    metrics: Iterable[str] | None = None,
+    curves: Iterable[str] | None = None,
+    weights: object = None,
+    classes: Iterable[Any] | None = None,
+    ignore: object = None,
+    logits: bool = False,
+    confusion_matrix: bool | None = None,
+    missing: Missing = "error",
+    by: object = None,
+    ci: Bootstrap | None = None,
+    backend: Backend = "auto",
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Report:
+    """Evaluate n predicted labels, or n x k scores, against n labels.
+
+    Binary metrics end in `_macro`, `_micro` or `_weighted`; without an ending they give a value for
+    each class. The options are those of `binary`, and:
+
+    Args:
+        classes: The labels of the score columns, in order: by default a data frame's column names,
+            or 0 to k - 1. For predicted labels, the default is every label that occurs.
+        logits: Declares that a softmax of the scores gives the probabilities.
+        confusion_matrix: Whether to keep the k x k matrix; by default, up to 1,000 classes.
+    """
+    prepared = _tasks.multiclass(
+        y_true, {"": y_pred}, curves, classes, ignore, logits, confusion_matrix
+    )
+    return Report(
+        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+    )
+
+
+def multilabel(
+    y_true: object,
+    y_score: object,
+    *,
+    metrics: Iterable[str] | None = None,
+    curves: Iterable[str] | None = None,
+    weights: object = None,
+    classes: Iterable[Any] | None = None,
+    threshold: float | None = None,
+    logits: bool = False,
+    missing: Missing = "error",
+    by: object = None,
+    ci: Bootstrap | None = None,
+    backend: Backend = "auto",
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Report:
+    """Evaluate n x k scores or 0/1 predictions against n x k labels that are 0/1, -1/1 or booleans.
+
+    Metrics are named as for `multiclass`. `classes` names the columns, and the other options are
+    those of `binary`.
+    """
+    prepared = _tasks.multilabel(y_true, {"": y_score}, curves, classes, threshold, logits)
+    return Report(
+        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+    )
 
 
 def regression(
@@ -67,6 +142,7 @@ def regression(
     metrics: Iterable[str] | None = None,
     weights: object = None,
     missing: Missing = "error",
+    by: object = None,
     ci: Bootstrap | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
@@ -77,123 +153,55 @@ def regression(
     Over several outputs a metric is the plain mean of those where it is defined, and `max_error`
     the largest. The options are those of `binary`.
     """
-    options = (metrics, weights, missing, ci, backend, threads, progress)
-    return Report(_evaluate(y_true, {"": y_pred}, None, *options)[0][0])
+    prepared = _tasks.regression(y_true, {"": y_pred})
+    return Report(
+        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+    )
+
+
+def from_confusion(matrices: Any, *, metrics: Iterable[str] | None = None) -> Report:
+    """Evaluate one confusion matrix, or several of one size. Rows are true classes.
+
+    One matrix gives a multiclass report; if it is [[tn, fp], [fn, tp]], a name such as "f1" means
+    its positive class. Over several, `_macro`, `_micro` and `_weighted` average each matrix's
+    classes, or its positive class if they are 2 x 2, and other metrics come from their sum.
+    """
+    first = next(iter(matrices), None) if not hasattr(matrices, "columns") else None
+    several = matrices if np.ndim(first) == 2 else [matrices]
+    arrays = [numeric(matrix, "matrices") for matrix in several]
+    report = _core.from_confusion(arrays, None if metrics is None else _tasks.listed(metrics))
+    warn_of_undefined(report, "", metrics is None, stacklevel=3)
+    return Report(report)
 
 
 def compare(
-    task: Literal["binary", "regression"],
+    task: Literal["binary", "multiclass", "multilabel", "regression"],
     y_true: object,
     models: Mapping[str, object],
     *,
     metrics: Iterable[str] | None = None,
-    curves: Iterable[str] | None = None,
     weights: object = None,
-    positive: object = None,
-    ignore: object = None,
-    threshold: float | None = None,
-    logits: bool = False,
     missing: Missing = "error",
+    by: object = None,
     ci: Bootstrap | DeLong | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
+    **options: Any,
 ) -> Comparison:
     """Evaluate named models on the same rows and resamples, and each pair's differences.
 
     `ci` gives the differences their intervals and p-values. With `missing="drop"`, a row that any
-    model lacks is dropped for all. The options are those of `binary`.
+    model lacks is dropped for all. The options are those of the task's own function.
     """
-    if task not in ("binary", "regression"):
-        raise InputError(f'task is {task!r}; it must be "binary" or "regression"')
+    if task not in _TASKS:
+        raise InputError(f"task is {task!r}; it must be one of {list(_TASKS)}")
     if not hasattr(models, "items") or not all(isinstance(name, str) for name in models):
         raise InputError("models must map each model's name, as text, to its predictions")
-    binary_options = (curves, positive, ignore, threshold, logits)
-    if task == "regression" and binary_options != (None, None, None, None, False):
-        raise InputError("curves, positive, ignore, threshold and logits are not for a regression")
-    options = (metrics, weights, missing, ci, backend, threads, progress)
-    reports, differences, reversed_ = _evaluate(
-        y_true, models, binary_options if task == "binary" else None, *options
+    if unknown := [name for name in options if name not in _TASKS[task].__annotations__]:
+        raise InputError(f"{unknown[0]} is not for a {task} task")
+    prepared = _TASKS[task](y_true, models, **options)
+    reports, *differences = run(
+        prepared, metrics, weights, missing, by, ci, backend, threads, progress
     )
-    return Comparison(dict(zip(models, map(Report, reports), strict=True)), differences, reversed_)
-
-
-def _names(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _evaluate(
-    y_true: object,
-    predictions: Mapping[str, object],
-    binary_options: tuple[Any, ...] | None,
-    metrics: Iterable[str] | None,
-    weights: object,
-    missing: Missing,
-    ci: Bootstrap | DeLong | None,
-    backend: Backend,
-    threads: int | None,
-    progress: Progress,
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[dict[str, Any]]]:
-    context = context_for(backend, threads)
-    cluster = bar = None
-    if isinstance(ci, Bootstrap):
-        cluster = None if ci.cluster is None else cluster_ids(ci.cluster)
-        if progress is True or (progress is None and sys.stderr and sys.stderr.isatty()):
-            progress = bar = ProgressBar()
-    elif ci is not None and not isinstance(ci, DeLong):
-        raise InputError(f"ci is {ci!r}; it must be Bootstrap(...) or DeLong()")
-    argument = "y_pred" if binary_options is None else "y_score"
-    models = {name: numeric(values, argument) for name, values in predictions.items()}
-    shared = (
-        None if metrics is None else _names(metrics),
-        None if weights is None else numeric(weights, "weights"),
-        missing,
-        ci,
-        cluster,
-        progress if callable(progress) else None,
-    )
-    try:
-        if binary_options is None:
-            results = context.regression(numeric(y_true, "y_true"), models, shared)
-        else:
-            curves, positive, ignore, threshold, logits = binary_options
-            labels, positive_code, ignore_code, names = binary_labels(y_true, positive, ignore)
-            curves = [] if curves is None else _names(curves)
-            results = context.binary(
-                labels,
-                models,
-                shared,
-                curves,
-                positive_code,
-                ignore_code,
-                threshold,
-                bool(logits),
-                names,
-            )
-            for report in results[0]:
-                report["settings"].update(
-                    positive=1 if positive is None else positive, ignore=ignore
-                )
-    finally:
-        if bar:
-            bar.clear()
-    for model, report in zip(models, results[0], strict=True):
-        _warn_of_undefined(model, report)
-    return results
-
-
-def _warn_of_undefined(model: str, report: dict[str, Any]) -> None:
-    notes = []
-    for name, fields in report["metrics"].items():
-        if "reason" in fields:
-            notes.append(f"{name} is {fields['value']:g}: {fields['reason']}")
-        elif "interval_reason" in fields:
-            state = "a degenerate" if fields["degenerate"] else "no"
-            notes.append(f"{name} has {state} interval: {fields['interval_reason']}")
-    if "curves" in report:
-        for kind in ("curve", "band"):
-            for name, (_, reason) in report.get(kind + "s", {}).items():
-                if reason:
-                    notes.append(f"the {name} {kind} is undefined: {reason}")
-    for note in notes:
-        warnings.warn(f"{model}: {note}" if model else note, UndefinedMetricWarning, stacklevel=4)
+    return Comparison(dict(zip(models, map(Report, reports), strict=True)), *differences)

@@ -1,7 +1,7 @@
-"""Labels and cluster ids, which may be text."""
+"""Labels, ids and keys, which may be text."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,14 +37,14 @@ def _factorize(array: NDArray[Any]) -> Coded:
     return Coded(codes.reshape(array.shape), names)
 
 
-def _code(values: Any, argument: str) -> object:
+def coded(values: Any, argument: str) -> object:
     """A `Coded` for text, and otherwise an array for the core."""
     if isinstance(values, Coded):
         codes = np.asarray(values.codes)
         if codes.size and (codes.dtype.kind not in "iu" or codes.max() >= len(values.names)):
             raise InputError(f"{argument} has codes that are not positions in its names")
         return Coded(codes, values.names)
-    if is_tensor(values) or type(values) is np.ndarray and values.dtype.kind in "biuf":
+    if is_tensor(values) or (type(values) is np.ndarray and values.dtype.kind in "biuf"):
         return numeric(values, argument)
     if hasattr(values, "factorize") and values.dtype.kind == "O":
         codes, names = values.factorize()
@@ -58,24 +58,80 @@ def _with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
     return np.where(codes < 0, np.nan, values) if codes.size and codes.min() < 0 else values
 
 
+def _check_kind(label: object, names: Sequence[Any], option: str) -> None:
+    if str(label) in map(str, names):
+        raise InputError(
+            f"{option} has {label!r}, but y_true has it as text or the other way round: "
+            f"{next(name for name in names if str(name) == str(label))!r}"
+        )
+
+
+def in_order(names: Iterable[Any]) -> list[Any]:
+    """Distinct names, ascending; by their text if they do not compare."""
+    distinct = list(dict.fromkeys(names))
+    try:
+        return sorted(distinct)
+    except TypeError:
+        return sorted(distinct, key=str)
+
+
+def recoded(values: Coded, numbers: Mapping[Any, int]) -> NDArray[Any]:
+    """Each row's entry in `numbers`, or NaN where it is missing."""
+    table = np.array([*(numbers[name] for name in values.names), 0], np.int32)
+    return _with_nan(values.codes, table[np.maximum(values.codes, 0)])
+
+
+def slice_keys(by: object) -> tuple[object, list[Any] | None]:
+    """The keys for the core, and what its numbers stand for if they are not the keys themselves."""
+    if not (isinstance(by, tuple) and by and all(isinstance(c, Coded) or np.ndim(c) for c in by)):
+        keys = coded(by, "by")
+        if not isinstance(keys, Coded):
+            return keys, None
+        names = in_order(keys.names)
+        return recoded(keys, {name: rank for rank, name in enumerate(names)}), names
+
+    # Each column in turn refines the keys, which are renumbered so that they stay small.
+    joint = Coded(np.zeros(1, np.int64), [()])
+    for column in by:
+        own = column if isinstance(column, Coded) else _factorize(to_numpy(column, "by"))
+        if joint.names != [()] and len(own.codes) != len(joint.codes):
+            raise InputError(f"by has columns of {len(joint.codes)} and {len(own.codes)} rows")
+        width = len(own.names)
+        missing = (joint.codes < 0) | (np.asarray(own.codes) < 0)
+        pairs, codes = np.unique(
+            np.where(missing, -1, joint.codes * width + own.codes), return_inverse=True
+        )
+        names = [
+            (*joint.names[pair // width], own.names[pair % width]) for pair in pairs[pairs >= 0]
+        ]
+        joint = Coded(codes - int(missing.any()), names)
+    return slice_keys(joint)
+
+
 def binary_labels(
     y_true: object, positive: object, ignore: object
 ) -> tuple[object, object, object, list[str]]:
     """The labels, `positive` and `ignore` as the core takes them, and the names of any codes."""
-    labels = _code(y_true, "y_true")
+    labels = coded(y_true, "y_true")
     if not isinstance(labels, Coded):
         return labels, positive, ignore, []
     names = list(labels.names)
 
-    def code_of(name: object) -> int | None:
+    def code_of(name: object, option: str) -> int | None:
         if name is None:
             return None
         if name not in names:
+            _check_kind(name, names, option)
             names.append(name)
         return names.index(name)
 
     codes = _with_nan(labels.codes, labels.codes)
-    return codes, code_of(positive), code_of(ignore), [str(name) for name in names]
+    return (
+        codes,
+        code_of(positive, "positive"),
+        code_of(ignore, "ignore"),
+        [str(name) for name in names],
+    )
 
 
 def _hashed(names: Sequence[Any]) -> NDArray[np.int64]:
@@ -84,7 +140,7 @@ def _hashed(names: Sequence[Any]) -> NDArray[np.int64]:
         hashlib.blake2b(str(name).encode(errors="surrogatepass"), digest_size=8).digest()
         for name in names
     )
-    ids = np.frombuffer(digests, "<i8") >> 12
+    ids: NDArray[np.int64] = np.frombuffer(digests, "<i8") >> 12
     while True:
         repeated = np.ones(len(ids), bool)
         repeated[np.unique(ids, return_index=True)[1]] = False
@@ -93,9 +149,9 @@ def _hashed(names: Sequence[Any]) -> NDArray[np.int64]:
         ids[repeated] += 1
 
 
-def cluster_ids(cluster: object) -> object:
+def unit_ids(values: object, argument: str) -> object:
     """Text becomes a hash, so that a cluster's Poisson draws do not depend on the other ids."""
-    ids = _code(cluster, "cluster")
+    ids = coded(values, argument)
     if not isinstance(ids, Coded):
         return ids
     return _with_nan(ids.codes, np.append(_hashed(ids.names), 0)[np.maximum(ids.codes, 0)])

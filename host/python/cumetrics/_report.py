@@ -1,16 +1,15 @@
 """What an evaluation returns."""
 
 import copy
-import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core import same_metric
-from ._text import comparison_text, report_text
+from ._core import InputError, same_metric
+from ._estimate import Estimate
+from ._text import report_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,49 +17,12 @@ if TYPE_CHECKING:
 Fields = dict[str, Any]
 
 
-class UndefinedMetricWarning(UserWarning):
-    """A value or an interval is undefined, infinite or degenerate, or leaves something out."""
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """Everything about one metric, or one difference between two models.
-
-    Attributes:
-        value: NaN if it is undefined.
-        reason: Why the value is NaN or infinite, or what an average left out.
-        threshold: The operating point that the metric picked; infinity predicts no row positive.
-        per_output: The value for each output of a regression that has several.
-        left_out: How many of those outputs are undefined.
-        low: NaN without an interval, like `high`, `standard_error` and `p_value`.
-        degenerate: The interval has no width, and so does not measure the uncertainty.
-        interval_reason: Why the interval is undefined or degenerate.
-        replicates: The value in each bootstrap replicate, NaN where it is undefined.
-        undefined_replicates: How many replicates were left out of the interval.
-        p_value: For a difference; two-sided and not adjusted for multiple comparisons.
-    """
-
-    value: float
-    reason: str | None = None
-    threshold: float | None = None
-    per_output: list[float] | None = None
-    left_out: int = 0
-    low: float = math.nan
-    high: float = math.nan
-    standard_error: float = math.nan
-    degenerate: bool = False
-    interval_reason: str | None = None
-    replicates: NDArray[np.float64] | None = field(default=None, repr=False)
-    undefined_replicates: int = 0
-    p_value: float = math.nan
-
-
-def _without(fields: Fields, *keys: str) -> Fields:
+def without(fields: Fields, *keys: str) -> Fields:
     return {key: copy.deepcopy(value) for key, value in fields.items() if key not in keys}
 
 
-def _absent(kind: str, name: object, present: Mapping[str, object], fix: str) -> KeyError:
-    return KeyError(f"there is no {kind} {name!r} here, only {list(present)}; {fix}")
+def absent(kind: str, name: object, present: Mapping[Any, object], fix: str) -> KeyError:
+    return KeyError(f"there is no {kind} {name!r} here, only {list(present)[:100]}; {fix}")
 
 
 class Report(Mapping[str, float]):
@@ -75,8 +37,8 @@ class Report(Mapping[str, float]):
             return name
         for held in metrics:
             if isinstance(name, str) and same_metric(held, name):
-                return held
-        raise _absent("metric", name, metrics, "ask for it with metrics=[...]")
+                return str(held)
+        raise absent("metric", name, metrics, "ask for it with metrics=[...]")
 
     def __getitem__(self, name: str) -> float:
         value: float = self._fields["metrics"][self._name(name)]["value"]
@@ -89,7 +51,7 @@ class Report(Mapping[str, float]):
         return len(self._fields["metrics"])
 
     def __repr__(self) -> str:
-        return report_text(self._fields)
+        return report_text(self.to_dict())
 
     def metric(self, name: str) -> Estimate:
         """The value with its reason, threshold, interval and replicates."""
@@ -106,7 +68,9 @@ class Report(Mapping[str, float]):
         """Read-only arrays by falling threshold, with a point for each distinct score.
 
         "roc" has `fpr`, `tpr` and `thresholds`, and "det" `fpr`, `fnr` and `thresholds`; both start
-        with the point that predicts no row positive. "pr" has `recall`, `precision`, `thresholds`.
+        with the point that predicts no row positive. "pr" has `recall`, `precision`, `thresholds`,
+        and "counts" `tp`, `fp`, `thresholds`. With many classes the names are "roc[cat]",
+        "roc_micro" and "roc_macro"; the last is on a grid, without thresholds.
         """
         return self._arrays("curve", name, "ask for it with curves=[...]")
 
@@ -120,14 +84,56 @@ class Report(Mapping[str, float]):
     def _arrays(self, kind: str, name: str, fix: str) -> dict[str, NDArray[np.float64]]:
         held = self._fields.get(kind + "s", {})
         if name not in held:
-            raise _absent(kind, name, held, fix)
+            raise absent(kind, name, held, fix)
         return dict(held[name][0])
+
+    def per_class(self, name: str) -> dict[Any, float]:
+        """Each class's value of a metric such as "f1", from that request or from its average."""
+        if self.classes and f"{name}[{self.classes[0]}]" in self:
+            return {label: self[f"{name}[{label}]"] for label in self.classes}
+        for average in (f"{name}_macro", f"{name}_weighted", name):
+            members = self.metric(average).members if average in self else None
+            if members is not None and len(members) == len(self.classes):
+                return dict(zip(self.classes, members.tolist(), strict=True))
+        raise absent("per-class metric", name, self, "ask for it with metrics=[...]")
+
+    @property
+    def classes(self) -> list[Any]:
+        """The classes or labels of a report that has many."""
+        return list(self._fields.get("classes", ()))
+
+    @property
+    def class_counts(self) -> NDArray[np.float64] | None:
+        """One row a class: its tp, fp, tn and fn against the rest."""
+        counts: NDArray[np.float64] | None = self._fields.get("class_counts")
+        return None if counts is None else counts.reshape(-1, 4)
+
+    @property
+    def slices(self) -> dict[Any, "Report"]:
+        """With `by`: a report for each key."""
+        return {key: Report(fields) for key, fields in self._fields.get("slices", ())}
 
     @property
     def confusion_matrix(self) -> NDArray[Any] | None:
-        """[[tn, fp], [fn, tp]]; None for a regression, and for scores without a threshold."""
-        matrix = self._fields.get("confusion_matrix")
-        return None if matrix is None else np.array(matrix)
+        """One row a true class, so [[tn, fp], [fn, tp]] for two; None if the report has none."""
+        if "matrix" in self._fields:
+            matrix: NDArray[Any] = self._fields["matrix"].reshape(len(self._fields["classes"]), -1)
+            return matrix.astype(np.float64 if self._fields["settings"]["weighted"] else np.int64)
+        cells = self._fields.get("confusion_matrix")
+        return None if cells is None else np.array(cells)
+
+    def normalized_confusion_matrix(
+        self, over: Literal["true", "pred", "all"] = "true"
+    ) -> NDArray[np.float64]:
+        """Shares of each true class, of each predicted class or of all rows; NaN if it is empty."""
+        axes = {"true": 1, "pred": 0, "all": None}
+        if over not in axes:
+            raise InputError(f'over is {over!r}; it must be "true", "pred" or "all"')
+        matrix = self.confusion_matrix
+        if matrix is None:
+            raise ValueError("the report has no confusion matrix")
+        with np.errstate(invalid="ignore"):
+            return np.asarray(matrix / matrix.sum(axes[over], keepdims=True))
 
     @property
     def task(self) -> str:
@@ -154,64 +160,34 @@ class Report(Mapping[str, float]):
     @property
     def settings(self) -> Fields:
         """What shaped the report, with every default resolved."""
-        return dict(self._fields["settings"])
+        return without(self._fields["settings"])
 
     def to_dict(self) -> Fields:
         """Plain Python values: everything but the curves, the bands and the replicates."""
-        metrics = self._fields["metrics"]
-        return _without(self._fields, "metrics", "curves", "bands") | {
-            "metrics": {name: _without(fields, "replicates") for name, fields in metrics.items()}
-        }
+        plain = without(
+            self._fields, "metrics", "curves", "bands", "class_counts", "matrix", "slices"
+        )
+        plain["metrics"] = {}
+        for name, fields in self._fields["metrics"].items():
+            plain["metrics"][name] = without(fields, "replicates")
+            if "members" in fields:
+                plain["metrics"][name]["members"] = fields["members"].tolist()
+        if (matrix := self.confusion_matrix) is not None:
+            plain["confusion_matrix"] = matrix.tolist()
+        if "slices" in self._fields:
+            plain["slices"] = [{"key": key} | part.to_dict() for key, part in self.slices.items()]
+        return plain
 
     def to_pandas(self) -> "pd.DataFrame":
-        """One row a metric."""
+        """One row a metric; with slices, one for each slice and metric, after the overall ones."""
         import pandas as pd
 
+        if self.slices:
+            whole = Report({key: value for key, value in self._fields.items() if key != "slices"})
+            parts = {None: whole} | self.slices
+            frames = [
+                part.to_pandas().assign(slice=[key] * len(part)) for key, part in parts.items()
+            ]
+            return pd.concat(frames).reset_index().set_index(["slice", "metric"])
         metrics = self.to_dict()["metrics"]
         return pd.DataFrame(list(metrics.values()), index=pd.Index(list(metrics), name="metric"))
-
-
-class Comparison(Mapping[str, Report]):
-    """A mapping from each model's name to its report, with the differences between models."""
-
-    def __init__(
-        self, reports: dict[str, Report], differences: list[Fields], reversed_: list[Fields]
-    ) -> None:
-        self._reports = reports
-        self._differences = differences
-        self._reversed = reversed_
-
-    def __getitem__(self, model: str) -> Report:
-        if model not in self._reports:
-            raise _absent("model", model, self._reports, "use one of those")
-        return self._reports[model]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._reports)
-
-    def __len__(self) -> int:
-        return len(self._reports)
-
-    def __repr__(self) -> str:
-        return comparison_text(self.to_dict())
-
-    def difference(self, a: str, b: str, metric: str) -> Estimate:
-        """Model `a` minus model `b`."""
-        wanted = (a, b, self[a]._name(self[b]._name(metric)))
-        for fields in self._differences + self._reversed:
-            if (fields["a"], fields["b"], fields["metric"]) == wanted:
-                return Estimate(**_without(fields, "a", "b", "metric"))
-        raise KeyError(f"a difference needs two models, and both are {a!r}")
-
-    def to_dict(self) -> Fields:
-        """Plain Python values: each model's report, and each pair's differences."""
-        return {
-            "results": [{"model": name} | report.to_dict() for name, report in self.items()],
-            "differences": [_without(fields, "replicates") for fields in self._differences],
-        }
-
-    def to_pandas(self) -> "pd.DataFrame":
-        """One row for each pair of models and metric."""
-        import pandas as pd
-
-        return pd.DataFrame(self.to_dict()["differences"])

@@ -6,6 +6,7 @@ from typing import Any
 
 Fields = dict[str, Any]
 
+_MOST_PRINTED_CLASSES = 20
 _METHODS = {"bca": "BCa", "percentile": "percentile", "basic": "basic"}
 
 
@@ -70,9 +71,13 @@ def _heading(report: Fields) -> list[str]:
     settings = report["settings"]
     parts = [f"{report['rows']:,}{' weighted' if settings['weighted'] else ''} rows"]
     parts += [f"{report[fate]:,} {fate}" for fate in ("dropped", "ignored") if report[fate]]
-    if report["task"] == "binary":
+    if "classes" in report:
+        noun = "labels" if report["task"] == "multilabel" else "classes"
+        parts.append(f"{len(report['classes']):,} {noun}")
+    if "positive" in settings:
         parts.append(f"positive = {_printable(settings['positive'])}")
-        parts += ["logits"] if settings["logits"] else []
+    parts += ["logits"] if settings.get("logits") else []
+    if "threshold" in settings:
         threshold = settings["threshold"]
         parts.append("no threshold" if threshold is None else f"threshold = {threshold!r}")
     model = f"{_printable(report['model'])}: " if "model" in report else ""
@@ -90,30 +95,56 @@ def _heading(report: Fields) -> list[str]:
     return lines
 
 
+def _metric_rows(report: Fields) -> list[list[str]]:
+    return [
+        [_printable(name), _number(fields["value"]), _limits(fields), _notes(fields)]
+        for name, fields in report["metrics"].items()
+    ]
+
+
+def _confusion_table(report: Fields) -> list[str]:
+    matrix = report["confusion_matrix"]
+    if "classes" in report:
+        names = [_printable(label) for label in report["classes"]]
+        heading = ["true \\ predicted", *names]
+    else:
+        names = ["negative", "positive"]
+        heading = ["", "predicted negative", "predicted positive"]
+    rows = [[name, *map(_number, row)] for name, row in zip(names, matrix, strict=True)]
+    return _table([heading, *rows], "<" + ">" * len(names))
+
+
+def _key(key: object) -> str:
+    return ", ".join(map(_printable, key)) if isinstance(key, tuple) else _printable(key)
+
+
 def report_text(report: Fields) -> str:
-    rows = [["metric", "value", _interval_heading(report["settings"]), ""]]
-    for name, fields in report["metrics"].items():
-        rows.append([name, _number(fields["value"]), _limits(fields), _notes(fields)])
+    heading = ["metric", "value", _interval_heading(report["settings"]), ""]
     blocks = [_heading(report)]
     if report["metrics"]:
-        blocks.append(_table(rows, "<><<"))
-    if "confusion_matrix" in report:
-        negative, positive = ([_number(cell) for cell in row] for row in report["confusion_matrix"])
-        heading = ["", "predicted negative", "predicted positive"]
-        blocks.append(_table([heading, ["negative", *negative], ["positive", *positive]], "<>>"))
+        blocks.append(_table([heading, *_metric_rows(report)], "<><<"))
+    if 0 < len(report.get("confusion_matrix", ())) <= _MOST_PRINTED_CLASSES:
+        blocks.append(_confusion_table(report))
+    sliced = [["slice", "rows", *heading]]
+    for part in report.get("slices", ()):
+        for i, row in enumerate(_metric_rows(part)):
+            sliced.append([*(("", "") if i else (_key(part["key"]), f"{part['rows']:,}")), *row])
+    if len(sliced) > 1:
+        blocks.append(_table(sliced, "<><><<"))
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
 def comparison_text(comparison: Fields) -> str:
     blocks = [report_text(report) for report in comparison["results"]]
     interval = _interval_heading(comparison["results"][0]["settings"])
-    rows = [["difference", "metric", "value", interval, "p", ""]]
+    rows = [["difference", "slice", "metric", "value", interval, "p", ""]]
     for fields in comparison["differences"]:
         p_value = fields.get("p_value", math.nan)
         rows.append(
             [
                 f"{_printable(fields['a'])} - {_printable(fields['b'])}",
-                fields["metric"],
+                _key(fields.get("slice", "")),
+                _printable(fields["metric"]),
                 _number(fields["value"]),
                 _limits(fields),
                 "" if math.isnan(p_value) else f"{p_value:.3g}",
@@ -121,5 +152,5 @@ def comparison_text(comparison: Fields) -> str:
             ]
         )
     if len(rows) > 1:
-        blocks.append("\n".join(_table(rows, "<<><><")))
+        blocks.append("\n".join(_table(rows, "<<<><><")))
     return "\n\n".join(blocks)

@@ -1,0 +1,37 @@
+#include "host/core/table.hpp"
+
+#include <cumetrics/error.hpp>
+
+#include "host/core/text.hpp"
+
+namespace cumetrics::core {
+
+void Table::check(const kernels::Faults& faults, double total_weight) const {
+  refuse_faults(faults, "y_true", argument);
+  if (!(total_weight < 1e305)) throw InputError("weights add up to more than 1e305; rescale them");
+}
+
+kernels::Column place_vector(kernels::Executor& executor, std::vector<std::uint64_t> values) {
+  const auto owned = std::make_shared<std::vector<std::uint64_t>>(std::move(values));
+  kernels::Column column = executor.place(*owned);
+  if (!column.owner) column.owner = owned;
+  return column;
+}
+
+void refuse_faults(const kernels::Faults& faults, std::string_view truth,
+                   std::string_view prediction) {
+  for (int kind = 0; kind < kernels::fault_kinds; ++kind) {
+    if (faults.count[kind] == 0) continue;
+    const std::string_view argument =
+        std::array<std::string_view, 3>{truth, prediction, "weights"}[kind < 6 ? kind % 3 : 2];
+    const bool is_nan = kind <= static_cast<int>(kernels::Fault::weight_nan);
+    const bool is_negative = kind == static_cast<int>(kernels::Fault::weight_negative);
+    const char* noun = is_nan ? "NaN value" : is_negative ? "negative value" : "infinite value";
+    throw InputError(std::string(argument) + " has " +
+                     counted(static_cast<std::int64_t>(faults.count[kind]), noun) +
+                     ", the first at row " + std::to_string(~faults.inverted_first_row[kind]) +
+                     (is_nan ? "; to leave such rows out, use missing=\"drop\"" : ""));
+  }
+}
+
+}  // namespace cumetrics::core

@@ -1,0 +1,149 @@
+// Counts of pairs of labels. Floating-point atomics would add weights in an order that differs from
+// run to run, so each warp, or each replicate's thread, has a table to itself in global memory.
+
+#include "kernels/cuda/draws.cuh"
+#include "kernels/cuda/executor.hpp"
+#include "kernels/cuda/load.cuh"
+
+namespace cumetrics::kernels::gpu {
+namespace {
+
+/// The tables of one pass stay within this, or within one table a segment.
+constexpr std::int64_t table_bytes = 128 << 20;
+
+struct WeightedCells {
+  CellRow cells;
+  double weight;
+};
+
+/// Rows past the end get the spare cell.
+__device__ __forceinline__ WeightedCells load_cells(const Rows& rows, const CellRule& rule,
+                                                    std::int64_t row, CellTally& tally) {
+  if (row >= rows.count()) return {{rule.spare_cell(), rule.spare_cell(), 0}, 0};
+  const RowExtras<1, true> extras(rows, row);
+  return {screen_cells(rule, value_at(rows.truth, row), value_at(rows.prediction, row),
+                       extras.weight[0], extras.incomplete[0], rows.drop_nan, tally),
+          extras.weight[0]};
+}
+
+/// The first of the lanes that share a cell adds all their weights, in the lanes' order.
+__device__ __forceinline__ void add_by_warp(Exact* table, int cell, const double* weights) {
+  unsigned peers = __match_any_sync(whole_warp, cell);
+  if (__ffs(static_cast<int>(peers)) - 1 == threadIdx.x) {
+    double sum = weights != nullptr ? 0 : __popc(peers);
+    for (; weights != nullptr && peers != 0; peers &= peers - 1) {
+      sum += weights[__ffs(static_cast<int>(peers)) - 1];
+    }
+    table[cell] = moved(table[cell], sum);
+  }
+  __syncwarp();
+}
+
+/// A block is one warp.
+__global__ void __launch_bounds__(warp_threads)
+    count_rows(const Rows* __restrict__ segments, ShareMap warps, CellRule rule, Faults* faults,
+               CellTally* tallies, Exact* tables) {
+  __shared__ double weights[warp_threads];
+  const Share share = warps.holding(blockIdx.x);
+  const Rows& rows = segments[share.segment];
+  Exact* table = tables + blockIdx.x * rule.cells();
+  const double* own_weights = rows.weighted() ? weights : nullptr;
+  CellTally tally;
+  for (std::int64_t first = std::int64_t{blockIdx.x - share.first} * warp_threads;
+       first < rows.count(); first += std::int64_t{share.count} * warp_threads) {
+    const WeightedCells row = load_cells(rows, rule, first + threadIdx.x, tally);
+    record(faults + share.segment, row.cells.faults, first + threadIdx.x);
+    weights[threadIdx.x] = row.weight;
+    __syncwarp();
+    add_by_warp(table, row.cells.first, own_weights);
+    if (!rule.full) add_by_warp(table, row.cells.second, own_weights);
+  }
+  tally = reduce_block<CellTally, Merge, warp_threads>(tally);
+  if (threadIdx.x == 0) tallies[blockIdx.x] = tally;
+}
+
+__global__ void __launch_bounds__(block_threads)
+    merge_tables(const Exact* tables, ShareMap warps, std::int64_t cells, double* merged) {
+  for (std::int64_t entry = grid_index(); entry < warps.segments * cells; entry += grid_size()) {
+    const Share share = warps.at(static_cast<int>(entry / cells));
+    Exact sum;
+    for (std::int64_t warp = share.first; warp < share.first + share.count; ++warp) {
+      const Exact own = tables[warp * cells + entry % cells];
+      sum = moved(sum, own.value + own.residue);
+    }
+    merged[entry] = sum.value + sum.residue;
+  }
+}
+
+/// A segment's table is by cell and then by replicate, so a warp's updates are one wide access.
+__global__ void __launch_bounds__(replicate_threads)
+    count_replicates(Rows rows, CellRule rule, const std::uint64_t* units, Draws draws,
+                     Segments segments, double* tables) {
+  WeightedCells* tile = staged_rows<WeightedCells>();
+  const auto stage = [&](std::int64_t row) {
+    CellTally unused;
+    tile[threadIdx.x] = load_cells(rows, rule, row, unused);
+  };
+  for_each_tile(segments, draws, units, stage, [&](int size, auto draw) {
+    double* table = tables + blockIdx.x * rule.cells() * draws.count + own_replicate();
+    for (int i = 0; i < size; ++i) {
+      for (const int cell : {tile[i].cells.first, tile[i].cells.second}) {
+        if (cell != rule.spare_cell()) table[cell * draws.count] += draw(i) * tile[i].weight;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+std::vector<CellStatistics> CudaExecutor::count_cells(std::span<const Rows> segments,
+                                                      const CellRule& rule) {
+  if (segments.empty()) return {};
+  const std::int64_t count = std::ssize(segments);
+  const std::int64_t cells = rule.cells();
+  std::int64_t rows = 0;
+  for (const Rows& segment : segments) rows += segment.count();
+  // A warp should read more rows than its table has cells.
+  const std::int64_t most_warps = larger<std::int64_t>(1, table_bytes / (cells * sizeof(Exact)));
+  const std::int64_t warp_rows =
+      larger(larger<std::int64_t>(cells, 1024),
+             divide_up(rows, smaller<std::int64_t>(most_warps, 4 * device.blocks_for(rows))));
+  const Shares warps(device, count, [&](std::size_t s) {
+    return larger<std::int64_t>(1, divide_up(segments[s].count(), warp_rows));
+  });
+
+  const Buffer<Rows> table = device.upload(segments);
+  const auto faults = device.zeroed<Faults>(count);
+  const auto tallies = device.pool.take<CellTally>(warps.total);
+  const auto tables = device.zeroed<Exact>(warps.total * cells);
+  const auto merged = device.pool.take<double>(count * cells);
+  launch<warp_threads>(device, count_rows, warps.total, table.get(), warps.map, rule, faults.get(),
+                       tallies.get(), tables.get());
+  launch(device, merge_tables, device.blocks_for(divide_up(count * cells, block_threads)),
+         tables.get(), warps.map, cells, merged.get());
+
+  const auto merged_tallies = merge_blocks(device, tallies, warps);
+  const Buffer<double> all = allocate_result(count * cells);
+  std::vector<Faults> found(count);
+  device.download(std::span(all.get(), count * cells), merged.get());
+  device.download(std::span(found), faults.get());
+  std::vector<CellStatistics> results;
+  for (const CellTally& tally : device.fetch(merged_tallies, count)) {
+    const std::size_t s = results.size();
+    results.push_back({found[s], tally, Buffer<double>(all, all.get() + s * cells)});
+  }
+  return results;
+}
+
+std::vector<double> CudaExecutor::resample_cells(const Rows& rows, const CellRule& rule,
+                                                 const std::uint64_t* units, const Draws& draws) {
+  const std::int64_t width = rule.cells() * draws.count;
+  const Segments segments(device, rows.count(), draws,
+                          larger<std::int64_t>(1, table_bytes / (width * sizeof(double))));
+  const auto tables = device.zeroed<double>(segments.count * width);
+  launch<replicate_threads>(device, count_replicates, segments.grid(), rows, rule, units, draws,
+                            segments, tables.get());
+  return fetch_merged(device, tables, segments, width);
+}
+
+}  // namespace cumetrics::kernels::gpu
