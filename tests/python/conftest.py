@@ -29,6 +29,16 @@ def binary(backend):
 
 
 @pytest.fixture(scope="session")
+def multiclass(backend):
+    return partial(cm.multiclass, backend=backend)
+
+
+@pytest.fixture(scope="session")
+def multilabel(backend):
+    return partial(cm.multilabel, backend=backend)
+
+
+@pytest.fixture(scope="session")
 def regression(backend):
     return partial(cm.regression, backend=backend)
 

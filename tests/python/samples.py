@@ -17,6 +17,21 @@ def classified(rows, seed=0):
     return labels, 1 / (1 + np.exp(0.5 - labels - rng.standard_normal(rows)))
 
 
+def many_classes(rows, classes, seed=0):
+    """Labels, and probabilities whose rows sum to 1."""
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(classes, size=rows)
+    scores = np.exp(rng.standard_normal((rows, classes)) + np.eye(classes)[labels])
+    return labels, scores / scores.sum(axis=1, keepdims=True)
+
+
+def many_labels(rows, labels, seed=0):
+    """Every row has a label and lacks one."""
+    truth, scores = (array.reshape(rows, labels) for array in classified(rows * labels, seed))
+    truth[:, 0] = 1 - truth[:, 1]
+    return truth, scores
+
+
 def exactly(expected):
     return pytest.approx(expected, rel=1e-12, abs=1e-12)
 

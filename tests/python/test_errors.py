@@ -21,7 +21,7 @@ MISTAKES = [
     ({"y_true": [1, 2, 2, 1]}, "labels 1 and 2.*positive="),
     ({"y_true": [0, 1, 2, 1]}, "labels 0, 1 and 2.*row 2.*ignore="),
     ({"y_true": cm.Coded([0, 1, 2, 0], ["a", "b"])}, "y_true has codes"),
-    ({"y_true": ["1", "0"] * 2, "positive": 1}, "positive=1 is neither"),
+    ({"y_true": ["1", "0"] * 2, "positive": 1}, "positive has 1, but y_true has it as text"),
     ({"positive": "1"}, "positive is '1'"),
     ({"weights": [1, 1, math.inf, 1]}, "weights has 1 infinite value, the first at row 2"),
     ({"metrics": ["auc"]}, '"auc".*nearest.*roc_auc'),

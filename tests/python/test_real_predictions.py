@@ -145,3 +145,19 @@ def test_pyeer(binary, shared_data, files):
     expected = files["pyeer_genuine.txt"]["expected"]
     assert_values(report, RANKING, expected)
     assert len(report.curve("pr")["thresholds"]) == expected["distinct_scores"]
+
+
+def test_snacks(multiclass, shared_data, files):
+    frame = read(shared_data / "snacks_multiclass.csv")
+    expected = files["snacks_multiclass.csv"]["expected"]
+    names = {name: name for name in expected if name != "n"}
+    assert_values(multiclass(frame.true_label, frame.pred_label, metrics=names), names, expected)
+
+
+def test_bsep_in_one_call(binary, shared_data, files):
+    frame, names = read(shared_data / "bsep_long_format.csv"), RANKING | THRESHOLD
+    expected = files["bsep_long_format.csv"]["expected"]["by_split_method"]
+    report = binary(frame.BSEP, frame.BSEP_prob, by=frame[["split", "method"]], metrics=names)
+    assert ["/".join(key) for key in report.slices] == list(expected)
+    for part, own in zip(report.slices.values(), expected.values(), strict=True):
+        assert_values(part, names, own | own["at_threshold"])

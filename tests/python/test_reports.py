@@ -8,7 +8,7 @@ import cumetrics as cm
 import numpy as np
 import pytest
 
-from .samples import AUC, LABELS, SCORES, classified, warned
+from .samples import AUC, LABELS, SCORES, classified, many_classes, many_labels, warned
 
 METRICS = ["roc_auc", "eer", "recall"]
 
@@ -51,12 +51,20 @@ def test_unbounded_scores_leave_threshold_metrics_out(binary):
     assert binary(LABELS, [8, -1, 4, -2], logits=True)["f1"] == 1
 
 
-@pytest.mark.parametrize("entry", cm.catalog(), ids=lambda entry: entry.name)
+def sample_for(entry):
+    if entry.task == "multiclass":
+        return many_classes(500, 8)
+    labels, scores = many_labels(500, 4) if entry.family in ("rows", "classes") else classified(500)
+    return labels + 0.5 * (entry.task == "regression"), scores
+
+
+@pytest.mark.parametrize("entry", cm.catalog(), ids=lambda entry: f"{entry.task}-{entry.name}")
 def test_each_catalog_entry_gets_the_interval_that_it_promises(backend, entry):
-    labels, scores = classified(500)
-    task, truth = (cm.binary, labels) if entry.task == "binary" else (cm.regression, labels + 0.5)
+    task, (truth, scores) = getattr(cm, entry.task), sample_for(entry)
     name = entry.example or entry.name
     options = {"metrics": [name], "ci": cm.Bootstrap(200), "backend": backend}
+    if entry.family == "group":
+        options["group"] = np.arange(500) % 20
     if entry.no_interval:
         with warned("has no interval"):
             estimate = task(truth, scores, **options).metric(name)

@@ -105,3 +105,45 @@ def test_one_class_resamples_are_counted_and_the_interval_flagged(binary):
     assert (auc.low, auc.high, auc.degenerate) == (1, 1, True)
     assert auc.undefined_replicates == np.isnan(auc.replicates).sum()
     assert auc.undefined_replicates / 2000 == pytest.approx((28 / 30) ** 30, abs=0.03)
+
+
+def test_two_confusion_matrices():
+    expected = {
+        "precision_macro": 9 / 10,
+        "recall_macro": 5 / 8,
+        "f1_of_macro": 45 / 61,
+        "f1_macro": 29 / 45,
+        "f1_micro": 18 / 23,
+    }
+    matrices = [[[5, 2], [0, 8]], [[5, 0], [3, 1]]]
+    assert dict(cm.from_confusion(matrices, metrics=expected)) == exactly(expected)
+
+
+def test_an_ignored_class_is_not_averaged_in(multiclass):
+    expected = {"recall_macro": 3 / 4, "f1_macro": 5 / 6}
+    report = multiclass([0, 1, 1, 2, 2], [0, 1, 0, 2, 2], ignore=0, metrics=expected)
+    assert dict(report) == exactly(expected)
+
+
+def test_a_collapsed_model_is_not_flattered(multiclass):
+    report = multiclass([0, 0, 1, 1], [0, 0, 0, 0], metrics=["precision_macro"])
+    assert report["precision_macro"] == 1 / 4
+
+
+def test_a_one_class_group_is_left_out(binary):
+    with warned("leaves out groups with one class: 1"):
+        report = binary([1, 0, 0, 0], [0.9, 0.1, 0.5, 0.95], group=[*"AABB"], metrics=["group_auc"])
+    assert (report["group_auc"], report.metric("group_auc").left_out) == (1, 1)
+
+
+def test_the_country_code_na_is_a_slice(binary):
+    report = binary(LABELS, SCORES, by=["NA", "NA", "US", "US"], metrics=AUC)
+    assert {key: part["roc_auc"] for key, part in report.slices.items()} == {"NA": 0.5, "US": 1}
+
+
+def test_macro_f1_needs_no_matrix(multiclass):
+    labels = np.arange(100_000)
+    report = multiclass(labels, labels, metrics=["f1_macro"])
+    assert (report["f1_macro"], report.confusion_matrix) == (1, None)
+    with refused("100000 classes would take 74.6 GiB"):
+        multiclass(labels, labels, confusion_matrix=True)

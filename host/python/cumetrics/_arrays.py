@@ -28,6 +28,19 @@ def is_tensor(values: object) -> bool:
     )
 
 
+def plain(value: Any) -> Any:
+    """A NumPy or tensor scalar as a Python one."""
+    return value.item() if hasattr(value, "item") else value
+
+
+def column_names(values: Any) -> list[Any] | None:
+    """A data frame's column names. The positions that pandas puts in their place are none."""
+    names = getattr(values, "column_names", getattr(values, "columns", None))
+    if names is None or (hasattr(names, "step") and list(names) == list(range(len(names)))):
+        return None
+    return [plain(name) for name in names]
+
+
 def _may_have_rounded(values: object, array: NDArray[np.float64]) -> bool:
     """NumPy makes floats of integers that have a float or a missing value among them."""
     source = str(getattr(values, "dtype", getattr(values, "type", ""))).lower()

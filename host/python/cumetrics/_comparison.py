@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ._estimate import Estimate
-from ._report import Fields, Report, absent, without
+from ._report import Fields, Report, absent, for_json, without
 from ._text import comparison_text
 
 if TYPE_CHECKING:
@@ -47,13 +47,21 @@ class Comparison(Mapping[str, Report]):
 
     def to_dict(self) -> Fields:
         """Plain Python values: each model's report, and each pair's differences."""
+        differences = [without(fields, "replicates") for fields in self._differences]
+        for fields in differences:
+            if "slice" in fields:
+                fields["slice"] = for_json(fields["slice"])
         return {
             "results": [{"model": name} | report.to_dict() for name, report in self.items()],
-            "differences": [without(fields, "replicates") for fields in self._differences],
+            "differences": differences,
         }
 
     def to_pandas(self) -> "pd.DataFrame":
-        """One row for each pair of models and metric."""
+        """One row for each pair of models, metric and slice; the overall slice is None."""
         import pandas as pd
 
-        return pd.DataFrame(self.to_dict()["differences"])
+        frame = pd.DataFrame(self.to_dict()["differences"])
+        if "slice" in frame:
+            keys = [fields.get("slice") for fields in self._differences]
+            frame["slice"] = pd.Series(keys, dtype=object)
+        return frame

@@ -1,6 +1,6 @@
 """The entry points: each hands its arrays to the core and wraps what comes back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -55,7 +55,8 @@ def binary(
         logits: Declares that the scores are logits.
         missing: Whether NaN is an error or drops its row.
         group: One id a row, for `group_auc`; a bootstrap then draws whole groups.
-        by: One key a row, or a tuple of such columns: `report.slices` has a report for each key.
+        by: One key a row, or a tuple or data frame of such columns, which gives tuples as keys.
+            `report.slices` has a report for each key.
         ci: How to get confidence intervals.
         backend: "auto" computes GPU arrays on their GPU and host arrays on the CPU.
         threads: The most CPU threads to use; left out, every available core.
@@ -166,10 +167,14 @@ def from_confusion(matrices: Any, *, metrics: Iterable[str] | None = None) -> Re
     its positive class. Over several, `_macro`, `_micro` and `_weighted` average each matrix's
     classes, or its positive class if they are 2 x 2, and other metrics come from their sum.
     """
-    first = next(iter(matrices), None) if not hasattr(matrices, "columns") else None
+    if isinstance(matrices, Iterator):
+        matrices = list(matrices)
+    is_sequence = isinstance(matrices, Iterable) and not hasattr(matrices, "columns")
+    first: Any = next(iter(matrices), None) if is_sequence else None
     several = matrices if np.ndim(first) == 2 else [matrices]
     arrays = [numeric(matrix, "matrices") for matrix in several]
     report = _core.from_confusion(arrays, None if metrics is None else _tasks.listed(metrics))
+    report["settings"]["matrices"] = len(arrays)
     warn_of_undefined(report, "", metrics is None, stacklevel=3)
     return Report(report)
 
@@ -198,7 +203,8 @@ def compare(
         raise InputError(f"task is {task!r}; it must be one of {list(_TASKS)}")
     if not hasattr(models, "items") or not all(isinstance(name, str) for name in models):
         raise InputError("models must map each model's name, as text, to its predictions")
-    if unknown := [name for name in options if name not in _TASKS[task].__annotations__]:
+    own = _TASKS[task].__annotations__.keys() - {"return"}
+    if unknown := [name for name in options if name not in own]:
         raise InputError(f"{unknown[0]} is not for a {task} task")
     prepared = _TASKS[task](y_true, models, **options)
     reports, *differences = run(

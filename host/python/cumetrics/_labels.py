@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import is_missing, is_tensor, numeric, to_numpy
+from ._arrays import is_missing, is_tensor, numeric, plain, to_numpy
 from ._core import InputError
 
 
@@ -29,6 +29,10 @@ def _factorize(array: NDArray[Any]) -> Coded:
         if (differs <= (flat == other)).all():
             names = [flat[0].item(), other.item()][: 1 + int(differs.any())]
             return Coded(differs.view(np.int8).reshape(array.shape), names)
+    if array.dtype.kind in "mM" and np.datetime_data(array.dtype)[0] == "ns":
+        # Python has no nanoseconds, so NumPy would give integers.
+        coarse = flat.astype(f"{array.dtype.kind}8[us]")
+        flat = coarse if np.array_equal(coarse, flat, equal_nan=True) else flat
     values = flat.tolist()
     index = dict.fromkeys(values, -1)
     names = [value for value in index if not is_missing(value)]
@@ -43,7 +47,7 @@ def coded(values: Any, argument: str) -> object:
         codes = np.asarray(values.codes)
         if codes.size and (codes.dtype.kind not in "iu" or codes.max() >= len(values.names)):
             raise InputError(f"{argument} has codes that are not positions in its names")
-        return Coded(codes, values.names)
+        return Coded(codes, [plain(name) for name in values.names])
     if is_tensor(values) or (type(values) is np.ndarray and values.dtype.kind in "biuf"):
         return numeric(values, argument)
     if hasattr(values, "factorize") and values.dtype.kind == "O":
@@ -58,8 +62,9 @@ def _with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
     return np.where(codes < 0, np.nan, values) if codes.size and codes.min() < 0 else values
 
 
-def _check_kind(label: object, names: Sequence[Any], option: str) -> None:
-    if str(label) in map(str, names):
+def check_kind(label: object, names: Sequence[Any], option: str) -> None:
+    """Refuses 1 where the label is "1", and "1" where it is 1."""
+    if label not in names and str(label) in map(str, names):
         raise InputError(
             f"{option} has {label!r}, but y_true has it as text or the other way round: "
             f"{next(name for name in names if str(name) == str(label))!r}"
@@ -81,25 +86,35 @@ def recoded(values: Coded, numbers: Mapping[Any, int]) -> NDArray[Any]:
     return _with_nan(values.codes, table[np.maximum(values.codes, 0)])
 
 
-def slice_keys(by: object) -> tuple[object, list[Any] | None]:
+def slice_keys(by: Any) -> tuple[object, list[Any] | None]:
     """The keys for the core, and what its numbers stand for if they are not the keys themselves."""
+    if hasattr(by, "columns"):
+        columns = [by[name] for name in getattr(by, "column_names", by.columns)]
+        by = columns[0] if len(columns) == 1 else tuple(columns)
     if not (isinstance(by, tuple) and by and all(isinstance(c, Coded) or np.ndim(c) for c in by)):
         keys = coded(by, "by")
         if not isinstance(keys, Coded):
-            return keys, None
+            return keys, [False, True] if isinstance(
+                keys, np.ndarray
+            ) and keys.dtype == bool else None
         names = in_order(keys.names)
         return recoded(keys, {name: rank for rank, name in enumerate(names)}), names
 
     # Each column in turn refines the keys, which are renumbered so that they stay small.
     joint = Coded(np.zeros(1, np.int64), [()])
     for column in by:
-        own = column if isinstance(column, Coded) else _factorize(to_numpy(column, "by"))
+        own = coded(column, "by") if isinstance(column, Coded) else None
+        if not isinstance(own, Coded):
+            own = _factorize(to_numpy(column, "by"))
+        if own.codes.ndim != 1:
+            raise InputError(f"by has an array of shape {own.codes.shape} among its columns")
         if joint.names != [()] and len(own.codes) != len(joint.codes):
             raise InputError(f"by has columns of {len(joint.codes)} and {len(own.codes)} rows")
         width = len(own.names)
-        missing = (joint.codes < 0) | (np.asarray(own.codes) < 0)
+        missing = (joint.codes < 0) | (own.codes < 0)
         pairs, codes = np.unique(
-            np.where(missing, -1, joint.codes * width + own.codes), return_inverse=True
+            np.where(missing, -1, joint.codes * width + own.codes.astype(np.int64)),
+            return_inverse=True,
         )
         names = [
             (*joint.names[pair // width], own.names[pair % width]) for pair in pairs[pairs >= 0]
@@ -121,7 +136,7 @@ def binary_labels(
         if name is None:
             return None
         if name not in names:
-            _check_kind(name, names, option)
+            check_kind(name, names, option)
             names.append(name)
         return names.index(name)
 

@@ -21,6 +21,13 @@ def without(fields: Fields, *keys: str) -> Fields:
     return {key: copy.deepcopy(value) for key, value in fields.items() if key not in keys}
 
 
+def for_json(label: Any) -> Any:
+    """A key or a class as it is, or as its text if it is a date or the like."""
+    if isinstance(label, tuple):
+        return tuple(map(for_json, label))
+    return label if label is None or isinstance(label, str | int | float) else str(label)
+
+
 def absent(kind: str, name: object, present: Mapping[Any, object], fix: str) -> KeyError:
     return KeyError(f"there is no {kind} {name!r} here, only {list(present)[:100]}; {fix}")
 
@@ -45,7 +52,8 @@ class Report(Mapping[str, float]):
         return value
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._fields["metrics"])
+        metrics: Fields = self._fields["metrics"]
+        return iter(metrics)
 
     def __len__(self) -> int:
         return len(self._fields["metrics"])
@@ -90,8 +98,11 @@ class Report(Mapping[str, float]):
     def per_class(self, name: str) -> dict[Any, float]:
         """Each class's value of a metric such as "f1", from that request or from its average."""
         if self.classes and f"{name}[{self.classes[0]}]" in self:
-            return {label: self[f"{name}[{label}]"] for label in self.classes}
-        for average in (f"{name}_macro", f"{name}_weighted", name):
+            held = self._name(f"{name}[{self.classes[0]}]").partition("[")[0]
+            return {label: self[f"{held}[{label}]"] for label in self.classes}
+        # The members of an average over several matrices are not classes.
+        of_classes = self._fields["settings"].get("matrices", 1) == 1
+        for average in (f"{name}_macro", f"{name}_weighted", name) if of_classes else ():
             members = self.metric(average).members if average in self else None
             if members is not None and len(members) == len(self.classes):
                 return dict(zip(self.classes, members.tolist(), strict=True))
@@ -167,6 +178,10 @@ class Report(Mapping[str, float]):
         plain = without(
             self._fields, "metrics", "curves", "bands", "class_counts", "matrix", "slices"
         )
+        if "classes" in plain:
+            plain["classes"] = list(map(for_json, plain["classes"]))
+        for name in plain["settings"].keys() & {"positive", "ignore"}:
+            plain["settings"][name] = for_json(plain["settings"][name])
         plain["metrics"] = {}
         for name, fields in self._fields["metrics"].items():
             plain["metrics"][name] = without(fields, "replicates")
@@ -175,7 +190,9 @@ class Report(Mapping[str, float]):
         if (matrix := self.confusion_matrix) is not None:
             plain["confusion_matrix"] = matrix.tolist()
         if "slices" in self._fields:
-            plain["slices"] = [{"key": key} | part.to_dict() for key, part in self.slices.items()]
+            plain["slices"] = [
+                {"key": for_json(key)} | part.to_dict() for key, part in self.slices.items()
+            ]
         return plain
 
     def to_pandas(self) -> "pd.DataFrame":

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arrays import numeric
+from ._arrays import column_names, numeric, plain
 from ._core import InputError
-from ._labels import Coded, binary_labels, coded, in_order, recoded, unit_ids
+from ._labels import Coded, binary_labels, check_kind, coded, in_order, recoded, unit_ids
 
 Models = Mapping[str, Any]
 Names = Iterable[str] | None
@@ -28,10 +28,6 @@ def listed(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _plain(value: Any) -> Any:
-    return value.item() if hasattr(value, "item") else value
-
-
 def _argument(base: str, model: str) -> str:
     return f'{base}["{model}"]' if model else base
 
@@ -40,17 +36,11 @@ def _numeric(models: Models, base: str) -> dict[str, object]:
     return {name: numeric(values, _argument(base, name)) for name, values in models.items()}
 
 
-def _columns(values: Any) -> list[Any] | None:
-    """A data frame's column names."""
-    names = getattr(values, "column_names", getattr(values, "columns", None))
-    return None if names is None else [_plain(name) for name in names]
-
-
 def _aligned(models: Models, names: list[Any] | None) -> Models:
     """Data frames that have exactly these columns, in this order."""
 
     def reordered(values: Any) -> Any:
-        own = _columns(values)
+        own = column_names(values)
         if names is None or own is None or own == names or set(own) != set(names):
             return values
         return values.select(names) if hasattr(values, "select") else values[names]
@@ -72,7 +62,7 @@ def binary(
     groups = None if group is None else unit_ids(group, "group")
     curves = [] if curves is None else listed(curves)
     own = (curves, positive_code, ignore_code, threshold, bool(logits), names, groups)
-    settings = {"positive": 1 if positive is None else _plain(positive), "ignore": _plain(ignore)}
+    settings = {"positive": 1 if positive is None else plain(positive), "ignore": plain(ignore)}
     return Prepared("binary", labels, _numeric(models, "y_score"), own, settings)
 
 
@@ -96,8 +86,8 @@ def multiclass(
     confusion_matrix: bool | None = None,
 ) -> Prepared:
     labels = coded(y_true, "y_true")
-    frame = _columns(next(iter(models.values()), None))
-    given = None if classes is None else [_plain(label) for label in classes]
+    frame = next(filter(None, map(column_names, models.values())), None)
+    given = None if classes is None else [plain(label) for label in classes]
     if given == []:
         raise InputError("classes is empty")
     models = _aligned(models, given or frame)
@@ -106,7 +96,7 @@ def multiclass(
     predictions = {
         name: coded(values, _argument("y_pred", name)) for name, values in models.items()
     }
-    settings = {"ignore": _plain(ignore)}
+    settings = {"ignore": plain(ignore)}
     names = None
     if isinstance(labels, Coded):
         texts = [values for values in predictions.values() if isinstance(values, Coded)]
@@ -116,6 +106,10 @@ def multiclass(
                 "with classes=..."
             )
         found = in_order(name for values in (labels, *texts) for name in values.names)
+        if ignore is not None:
+            check_kind(ignore, found, "ignore")
+        if given and not set(given) & set(found):
+            check_kind(given[0], found, "classes")
         names = list(dict.fromkeys([*(given or ()), *found, *([] if ignore is None else [ignore])]))
         numbers = {name: number for number, name in enumerate(names)}
         for model, values in predictions.items():
@@ -127,6 +121,11 @@ def multiclass(
         given = given and [numbers[name] for name in given]
     elif any(isinstance(values, Coded) for values in predictions.values()):
         raise InputError("y_true is numbers, but y_pred is text")
+    elif any(isinstance(label, str) for label in given or ()):
+        raise InputError(
+            "y_true is numbers, but classes is text; to give the numbers names, "
+            "pass y_true as cm.Coded(y_true, classes)"
+        )
     curves = [] if curves is None else listed(curves)
     own = (curves, given or (), ignore, bool(logits), [*map(str, names or ())], confusion_matrix)
     return Prepared("multiclass", labels, predictions, own, settings, names)
@@ -140,11 +139,14 @@ def multilabel(
     threshold: float | None = None,
     logits: bool = False,
 ) -> Prepared:
-    names = None if classes is None else [_plain(name) for name in classes]
-    names = names or _columns(y_true) or _columns(next(iter(models.values()), None))
+    frames = filter(None, map(column_names, (y_true, *models.values())))
+    order = next(frames, None)
+    names = order if classes is None else [plain(name) for name in classes]
+    if names == []:
+        raise InputError("classes is empty")
     if names is not None and len(set(map(str, names))) < len(names):
         raise InputError("classes has a name more than once")
-    models = _aligned(models, _columns(y_true))
+    models = _aligned(models, order)
     curves = [] if curves is None else listed(curves)
     own = (curves, threshold, bool(logits), [*map(str, names or ())])
     return Prepared(
