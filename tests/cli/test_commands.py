@@ -185,9 +185,12 @@ def test_metrics() -> None:
     assert [metric["name"] for metric in document("metrics")] == names
     assert re.findall(r"(?m)^[* ] (\w+)", run("metrics").out) == names
     assert "roc_auc" not in run("metrics regression").out
+    assert "f1_macro" in run("metrics multiclass").out
 
 
-@pytest.mark.parametrize("command", ["", "binary", "regression", "info", "metrics"])
+@pytest.mark.parametrize(
+    "command", ["", "binary", "multiclass", "multilabel", "regression", "info", "metrics"]
+)
 def test_help_has_valid_examples(command: str, capsys: pytest.CaptureFixture[str]) -> None:
     with pytest.raises(SystemExit, match="0"):
         main([*command.split(), "--help"])

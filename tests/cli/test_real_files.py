@@ -126,3 +126,25 @@ def test_hashes_in_text_lose_no_row(shared_data: Path) -> None:
     path = shared_data / "bsep_long_format.csv"
     (result,) = document("binary", path, "--label BSEP --prediction BSEP_pred")["results"]
     assert result["rows"] == expected(shared_data, path.name)["rows"]
+
+
+def test_snacks(shared_data: Path) -> None:
+    right = expected(shared_data, "snacks_multiclass.csv")
+    path = shared_data / "snacks_multiclass.csv"
+    command = ["multiclass", path, "--label true_label --prediction pred_label"]
+    check(command, {name: name for name in right if name != "n"}, right)
+
+
+def test_bsep_slices(shared_data: Path) -> None:
+    right = expected(shared_data, "bsep_long_format.csv")
+    path, names = shared_data / "bsep_long_format.csv", ",".join(RANKING | AT_THRESHOLD)
+    flags = "--label BSEP --score BSEP_prob --by split,method --metrics"
+    whole, *parts = document("binary", path, flags, names)["results"]
+    assert (whole["slice"], whole["rows"]) == ({}, right["rows"])
+    by_key = {"{split}/{method}".format(**part["slice"]): part for part in parts}
+    assert list(by_key) == list(right["by_split_method"])
+    for key, own in right["by_split_method"].items():
+        own |= own["at_threshold"]
+        found = {name: metric["value"] for name, metric in by_key[key]["metrics"].items()}
+        wanted = {name: own[theirs] for name, theirs in (RANKING | AT_THRESHOLD).items()}
+        assert found == pytest.approx(wanted, rel=1e-12, abs=1e-12)

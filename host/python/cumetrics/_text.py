@@ -115,6 +115,8 @@ def _confusion_table(report: Fields) -> list[str]:
 
 
 def _key(key: object) -> str:
+    if isinstance(key, dict):
+        return _key(tuple(f"{column}={value}" for column, value in key.items()))
     return ", ".join(map(_printable, key)) if isinstance(key, tuple) else _printable(key)
 
 

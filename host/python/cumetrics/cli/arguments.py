@@ -1,31 +1,18 @@
-"""The flags, their help, and the rules for combining them."""
+"""The flags, and the rules for combining them."""
 
 import argparse
 import re
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import values
+from .help import COLUMN_HELP, COMMANDS, EXAMPLES
 from .messages import UsageError, quoted
 
-_EXAMPLES = {
-    "binary": [
-        "binary results.csv --label diagnosis --positive malignant --score probability",
-        "binary results.csv --label y --score old,new --delong",
-        "binary results.parquet --label y --score p --bootstrap 2000 --cluster patient --json",
-        "binary results.csv --label y --prediction predicted",
-        "binary scores.txt --label 1 --score 2 --metrics roc_auc,eer,tpr_at_fpr@0.01",
-        "binary --positives genuine.txt --negatives impostor.txt",
-    ],
-    "regression": [
-        "regression prices.csv --label price --score estimate",
-        "regression fold*.csv --label y --score ridge,forest --metrics rmse,r2 --bootstrap 2000",
-    ],
-    "info": ["info", "info --json"],
-    "metrics": ["metrics", "metrics regression"],
-}
 _DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "space": " ", "bar": "|"}
 _DECIMALS = {"point": ".", "comma": ","}
+_COLUMNS = "COL[,COL...]"
+_LIST: dict[str, Any] = {"type": values.names, "action": "extend"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,68 +31,58 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}; see {self.prog} --help")
 
 
-_COMMANDS = {
-    "binary": "Evaluate scores or predicted labels against two classes.",
-    "regression": "Evaluate predictions of a number.",
-    "info": "Show the version, backends, GPU, instruction set and threads.",
-    "metrics": "List the metrics and their definitions.",
-}
-
-
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    commands = "".join(f"\n  {name:12}{purpose}" for name, purpose in _COMMANDS.items())
+    commands = "".join(f"\n  {name:12}{purpose}" for name, purpose in COMMANDS.items())
     top = _Parser(
         "cumetrics",
         f"Exact metrics and confidence intervals for files of predictions.\n\ncommands:{commands}",
-        [examples[0] for examples in _EXAMPLES.values()],
+        [examples[0] for examples in EXAMPLES.values()],
     )
     top.usage = "cumetrics COMMAND [--help] ..."
-    top.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    top.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     command = top.parse_args(argv[:1]).command
 
     # A parser of its own, unlike a subparser, lets files and flags come in any order.
-    parser = _Parser(f"cumetrics {command}", _COMMANDS[command], _EXAMPLES[command])
+    parser = _Parser(f"cumetrics {command}", COMMANDS[command], EXAMPLES[command])
     parser.add_argument("--json", action="store_true", help="print strict JSON instead of tables")
     if command == "metrics":
-        parser.add_argument("task", nargs="?", choices=["binary", "regression"])
+        parser.add_argument("task", nargs="?", choices=COLUMN_HELP)
     if command in ("info", "metrics"):
         return parser.parse_args(argv[1:], argparse.Namespace(command=command))
 
-    parser.usage = f"cumetrics {command} FILE... --label COL --score COL[,COL...] [options]"
-    _add_input(parser, command == "binary")
-    _add_evaluation(parser, command == "binary")
+    label = _COLUMNS if command == "multilabel" else "COL"
+    parser.usage = f"cumetrics {command} FILE... --label {label} --score {_COLUMNS} [options]"
+    _add_input(parser, command)
+    _add_evaluation(parser, command)
     _add_intervals(parser, command == "binary")
     args = parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=command))
     _check_combinations(parser, args)
     return args
 
 
-def _add_input(parser: _Parser, binary: bool) -> None:
+def _add_input(parser: _Parser, task: str) -> None:
     group = parser.add_argument_group("input", "COL is a column's name, or its position from 1.")
     add = group.add_argument
     add("files", nargs="*", metavar="FILE", help="delimited text or Parquet, read end to end")
-    add("--label", metavar="COL", help="the true class" if binary else "the true value")
-    meaning = "scores, higher meaning positive" if binary else "predictions"
-    add(
-        "--score",
-        metavar="COL[,COL...]",
-        type=values.names,
-        action="extend",
-        help=f"{meaning}; several are models to compare",
-    )
-    if binary:
-        add(
-            "--prediction",
-            metavar="COL[,COL...]",
-            type=values.names,
-            action="extend",
-            help="predicted labels, in place of --score",
-        )
+    label, score, prediction = COLUMN_HELP[task]
+    if task == "multilabel":
+        add("--label", metavar=_COLUMNS, help=label, **_LIST)
+    else:
+        add("--label", metavar="COL", help=label)
+    add("--score", metavar=_COLUMNS, help=score, **_LIST)
+    if prediction:
+        add("--prediction", metavar=_COLUMNS, help=prediction, **_LIST)
+    if task == "multiclass":
+        meaning = "the labels of the --score columns in order, or every class of --prediction"
+        add("--classes", metavar="LABEL[,LABEL...]", help=meaning, **_LIST)
+    if task == "binary":
         add(
             "--positives", metavar="FILE", help="the scores of the positive class, in place of FILE"
         )
         add("--negatives", metavar="FILE", help="the scores of the negative class")
         add("--positive", metavar="LABEL", help="needed unless labels are 0/1, -1/1 or true/false")
+        add("--group", metavar="COL", help="each row's group, for group_auc")
+    if task in ("binary", "multiclass"):
         add("--ignore", metavar="LABEL", help="leave out the rows that have this label")
     add("--weights", metavar="COL", help="a finite, non-negative weight for each row")
     add(
@@ -129,22 +106,21 @@ def _add_input(parser: _Parser, binary: bool) -> None:
     add("--encoding", metavar="NAME", type=values.encoding, help="default: utf-8")
 
 
-def _add_evaluation(parser: _Parser, binary: bool) -> None:
+def _add_evaluation(parser: _Parser, task: str) -> None:
     add = parser.add_argument_group("evaluation").add_argument
+    meaning = "see `cumetrics metrics` (default: a useful set)"
+    add("--metrics", metavar="NAME[,NAME...]", help=meaning, **_LIST)
     add(
-        "--metrics",
-        metavar="NAME[,NAME...]",
-        type=values.names,
-        action="extend",
-        help="see `cumetrics metrics` (default: a useful set)",
+        "--by", metavar=_COLUMNS, help="also evaluate each slice of rows with equal values", **_LIST
     )
-    if binary:
+    if task in ("binary", "multilabel"):
         add(
             "--threshold",
             metavar="T",
             type=values.number,
             help="positive where score >= T (default: 0.5 for probabilities, 0 for logits)",
         )
+    if task != "regression":
         add("--logits", action="store_true", help="the scores are logits")
     add("--backend", choices=["auto", "cpu", "cuda"], default="auto", help="default: auto")
     add("--threads", metavar="N", type=values.integer(1, 2**31), help="default: every core")
@@ -183,7 +159,7 @@ def _check_combinations(parser: _Parser, args: argparse.Namespace) -> None:
         )
     for name, others in {
         "delong": ["bootstrap"],
-        "prediction": ["score", "threshold", "logits", "delong", "positives"],
+        "prediction": ["score", "threshold", "logits", "delong", "positives", "group"],
         "positives": ["label", "positive", "ignore"],
     }.items():
         for other in filter(given, others if given(name) else []):
@@ -192,7 +168,25 @@ def _check_combinations(parser: _Parser, args: argparse.Namespace) -> None:
         parser.error("give either FILE or --positives and --negatives")
     if not given("positives") and not args.files:
         parser.error("name a file to read")
-    models = args.score or getattr(args, "prediction", None) or []
-    if len(set(models)) < len(models):
-        parser.error(f"the column {quoted(max(models, key=models.count))} is given twice")
+    for name in ("label", "score", "prediction", "by", "classes"):
+        names = vars(args).get(name)
+        if isinstance(names, list) and len(set(names)) < len(names):
+            noun = "label" if name == "classes" else "column"
+            parser.error(f"the {noun} {quoted(max(names, key=names.count))} is given twice")
+    if args.command in ("multiclass", "multilabel"):
+        _check_class_columns(parser, args)
     args.delimiter, args.decimal = _DELIMITERS.get(args.delimiter), _DECIMALS.get(args.decimal)
+
+
+def _check_class_columns(parser: _Parser, args: argparse.Namespace) -> None:
+    flag, columns = ("--score", args.score) if args.score else ("--prediction", args.prediction)
+    if not args.label or not columns:
+        parser.error("name the columns with --label, and --score or --prediction")
+    if args.command == "multilabel":
+        partner, names = "--label", args.label
+    elif args.score and len(columns) == 1:
+        parser.error("--score needs one column a class; for predicted labels use --prediction")
+    else:
+        partner, names = "--classes", args.score and args.classes
+    if names and len(names) != len(columns):
+        parser.error(f"{partner} names {len(names)} and {flag} {len(columns)}; they go in pairs")

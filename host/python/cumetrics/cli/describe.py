@@ -19,6 +19,17 @@ _FIELDS = (
     "in_default_set",
     "no_interval",
 )
+_ENDINGS = (
+    "Binary names (cumetrics metrics binary) extend to many classes, each class against the rest: "
+    "f1_macro is the mean over the classes, f1_weighted weights them by their true rows, f1_micro "
+    "pools them, and f1 alone gives a value for each, such as f1[cat]. A parameter comes last, as "
+    "in fbeta_macro@2. The default sets hold some of these averages too."
+)
+_MANY_CLASSES = {
+    "multiclass": "For multiclass, the threshold and ranking families extend, and "
+    "roc_auc_ovr_macro is roc_auc_macro. Its own names, such as accuracy, give one value.",
+    "multilabel": "For multilabel, the threshold, ranking and probability families extend.",
+}
 
 
 def describe_system(as_json: bool) -> str:
@@ -59,4 +70,7 @@ def describe_catalog(task: str | None, as_json: bool) -> str:
                 subsequent_indent=" " * indent,
             )
         lines.append("")
+    notes = [note for kind, note in _MANY_CLASSES.items() if task in (None, kind)]
+    for note in [_ENDINGS, *notes] if notes else ():
+        lines += [*textwrap.wrap(note, width), ""]
     return "\n".join([*lines, "The default set is marked with *."])

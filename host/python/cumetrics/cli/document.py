@@ -1,20 +1,47 @@
-"""The output of `--json`."""
+"""What an evaluation prints: tables, or the output of `--json`."""
 
 import json
 import math
+from collections.abc import Callable
 from typing import Any
 
 import cumetrics as cm
 
+from .._text import comparison_text, report_text
 
-def results_document(result: cm.Report | cm.Comparison, only_model: str) -> dict[str, Any]:
-    """`only_model` names a lone report. The outer settings are those that all the models share."""
+Fields = dict[str, Any]
+
+
+def with_names(
+    result: cm.Report | cm.Comparison, named: Callable[[Any], Fields], hard: bool
+) -> Fields:
+    """The result's `to_dict()` with each slice as {column: value}. Labels have no threshold."""
     found = result.to_dict()
-    if isinstance(result, cm.Report):
-        found = {"results": [{"model": only_model, **found}], "differences": []}
-    results = [{"model": each["model"], "slice": {}, **each} for each in found["results"]]
+    for report in found.get("results", [found]):
+        for part in report.get("slices", ()):
+            part["key"] = named(part["key"])
+        for part in (report, *report.get("slices", ())) if hard else ():
+            for name in ("threshold", "logits"):
+                part["settings"].pop(name, None)
+    for difference in found.get("differences", ()):
+        if "slice" in difference:
+            difference["slice"] = named(difference["slice"])
+    return found
+
+
+def printed(found: Fields) -> str:
+    return comparison_text(found) if "results" in found else report_text(found)
+
+
+def results_document(found: Fields, only_model: str) -> Fields:
+    """`only_model` names a lone report. The outer settings are those that all the models share."""
+    results = [{"model": only_model, "slice": {}} | each for each in found.get("results", [found])]
+    for whole in list(results):
+        for part in whole.pop("slices", ()):
+            results.append({"model": whole["model"], "slice": part.pop("key")} | part)
     differences = [
-        {"a": each["a"], "b": each["b"], "slice": {}, **each} for each in found["differences"]
+        {"a": each["a"], "b": each["b"], "slice": {}} | each
+        for each in sorted(found.get("differences", ()), key=lambda each: "slice" in each)
     ]
     for each in results:
         for metric in each["metrics"].values():

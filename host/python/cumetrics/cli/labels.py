@@ -38,7 +38,7 @@ def read_labels(
     positive: str | None,
     ignore: str | None,
 ) -> Labels:
-    flags = [None if flag is None else _value(flag.strip()) for flag in (positive, ignore)]
+    flags = [None if flag is None else label_value(flag.strip()) for flag in (positive, ignore)]
     if (
         data.holds_numbers(column)
         and not predictions
@@ -77,7 +77,9 @@ def read_labels(
         _check_predicted(data, source, labels, truth, {*classes, positive}, ignore)
         scores.append(labels.spread([int(name == positive) for name in labels.names]))
 
-    values = {name: _value(name) for name in (*truth.names, positive, ignore) if name is not None}
+    values = {
+        name: label_value(name) for name in (*truth.names, positive, ignore) if name is not None
+    }
     numbers = {
         name: value
         for name, value in values.items()
@@ -103,7 +105,8 @@ def read_ids(data: Dataset, column: Column) -> NDArray[Any] | cm.Coded:
     return ids.spread(numbers)
 
 
-def _value(text: str) -> Label:
+def label_value(text: str) -> Label:
+    """A number or a boolean as a number, and anything else as it is."""
     if text.casefold() in _BOOLEANS:
         return _BOOLEANS[text.casefold()]
     number = text.replace("\u2212", "-")
@@ -123,15 +126,15 @@ def _spelling(
     tells two classes apart.
     """
     flags = [flag.strip() for flag in (positive, ignore) if flag is not None]
-    labels = [str(_value(name)) for name in names if name in flags or not is_missing(name)]
-    classes = set(labels) - {None if ignore is None else str(_value(ignore.strip()))}
+    labels = [str(label_value(name)) for name in names if name in flags or not is_missing(name)]
+    classes = set(labels) - {None if ignore is None else str(label_value(ignore.strip()))}
     by_case = len(classes) == 2 and len({folded(name) for name in classes}) == 1
     first = {folded(name): name for name in reversed(labels)}
 
     def spell(text: str) -> str | None:
         if is_missing(text) and text not in flags:
             return None
-        name = str(_value(text))
+        name = str(label_value(text))
         return name if by_case else first.get(folded(name), name)
 
     return spell

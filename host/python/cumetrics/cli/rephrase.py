@@ -1,10 +1,13 @@
 """The library's errors, which speak of arguments and rows, in terms of columns, lines and flags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 
+import numpy as np
+
+from .columns import Columns
 from .messages import quoted
-from .reader import Column, Dataset
+from .reader import Column, Dataset, is_missing
 
 _PHRASES = {
     'missing="drop"': "--missing drop",
@@ -13,6 +16,10 @@ _PHRASES = {
     "positive=": "--positive ",
     "ignore=...": "--ignore",
     "threshold=...": "--threshold",
+    "group=...": "--group",
+    "classes=...": "--classes",
+    "classes has": "--classes has",
+    "has one label a row": "holds predicted labels; use --score",
     "metrics has": "--metrics has",
     "replicates is": "--bootstrap is",
     "positive and ignore": "--positive and --ignore",
@@ -27,18 +34,14 @@ _ROW = r", (?P<which>the first|one of them)(?: at)? row (?P<row>\d+)"
 _QUOTED = r'"[^"]*"'
 
 
-def rephrase(
-    message: str,
-    data: Dataset,
-    inputs: Mapping[str, Column | None],
-    models: Mapping[str, Column],
-) -> str:
-    """`inputs` gives the column behind each argument other than the scores."""
-    columns = {name: column for name, column in inputs.items() if column}
+def rephrase(message: str, data: Dataset, chosen: Columns) -> str:
+    columns = {name: getattr(chosen, name) for name in ("weights", "cluster", "group", "by")}
+    columns["y_true"] = chosen.labels
     for argument in ("y_score", "y_pred"):
-        columns |= {f'{argument}["{name}"]': column for name, column in models.items()}
-        if len(models) == 1:
-            columns[argument] = next(iter(models.values()))
+        columns |= {f'{argument}["{name}"]': model for name, model in chosen.models.items()}
+        if len(chosen.models) == 1:
+            columns[argument] = next(iter(chosen.models.values()))
+    columns = {name: own for name, own in columns.items() if own}
     phrases = _PHRASES | {name: _name(c) for name, c in columns.items() if name.startswith("y_")}
 
     # A message about one column begins with its argument.
@@ -48,7 +51,8 @@ def rephrase(
     def replace(match: re.Match[str]) -> str:
         nonlocal place
         if match["row"] and subject:
-            place = data.describe(int(match["row"]), columns[subject])
+            row = int(match["row"])
+            place = data.describe(row, _at_fault(data, row, columns[subject]))
             return f", {match['which']} here"
         return phrases.get(match[0], match[0])
 
@@ -56,8 +60,26 @@ def rephrase(
     rest = re.sub(f"{_ROW}|{known}|{_QUOTED}", replace, message.removeprefix(subject))
     if not subject:
         return rest
-    return f"{place}: the column{rest}" if place else f"{_name(columns[subject])}{rest}"
+    if place and len(columns[subject]) == 1:
+        return f"{place}: the column{rest}"
+    return f"{f'{place}: ' if place else ''}{_name(columns[subject])}{rest}"
 
 
-def _name(column: Column) -> str:
-    return "the column of scores" if column.name is None else f"column {quoted(column.name)}"
+def _at_fault(data: Dataset, row: int, columns: Sequence[Column]) -> Column:
+    """Of the columns that make up one argument, the first that lacks a value in this row."""
+
+    def lacks_value(column: Column) -> bool:
+        if column.numeric:
+            return bool(np.isnan(data.numbers(column)[row]))
+        cells = data.categories(column)
+        code = cells.codes[row]
+        return bool(code < 0 or (column.flag != "--by" and is_missing(cells.names[code])))
+
+    return next(filter(lacks_value, columns[:-1]), columns[-1])
+
+
+def _name(columns: Sequence[Column]) -> str:
+    if len(columns) > 1:
+        return columns[0].flag
+    name = columns[0].name
+    return "the column of scores" if name is None else f"column {quoted(name)}"

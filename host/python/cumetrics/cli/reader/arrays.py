@@ -4,6 +4,7 @@ PyArrow's own `to_numpy`, `array` and `scalar` import pandas, which takes longer
 of a small run, so the reader uses none of them.
 """
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -67,7 +68,7 @@ def to_categories(columns: Sequence[pa.ChunkedArray]) -> Categories:
         encoded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
         encoded = encoded.unify_dictionaries()
         names = encoded.chunk(0).dictionary.to_pylist()
-        lookup = _lookup([None if name is None else str(name).strip() for name in names], known)
+        lookup = _lookup([None if name is None else _text(name) for name in names], known)
         in_order = np.array_equal(lookup[:-1], np.arange(len(names)))
         for chunk in filter(len, encoded.chunks):
             indices = _values(chunk.indices)
@@ -95,6 +96,11 @@ def _without_unused(categories: Categories) -> Categories:
             return categories
     kept = set(compress(categories.names, used))
     return categories.renamed(lambda name: name if name in kept else None)
+
+
+def _text(value: object) -> str:
+    """An accented letter is the same whether it is one code point or two."""
+    return unicodedata.normalize("NFC", str(value).strip())
 
 
 def _lookup(names: Sequence[str | None], known: dict[str, int]) -> NDArray[np.int32]:

@@ -51,6 +51,10 @@ class Dataset:
         """The values as text without stray spaces. Only an empty cell or a null is missing."""
         return to_categories([part[column] for part in self._parts])
 
+    def heading(self, column: Column) -> str | None:
+        """The column's name in the first file, if it has one."""
+        return self._sources[0].heading(column)
+
     def describe(self, row: int, column: Column) -> str:
         """The file, line, column and value of a cell. Rows count from 0 through all the files."""
         for source, size in zip(self._sources, self.sizes, strict=True):

@@ -64,10 +64,13 @@ class DelimitedFile:
 
     def describe(self, row: int, column: Column) -> str:
         record, index = next(islice(self._records(), row, None)), self._index[column]
-        header = self._layout.header
-        name = quoted(header[index]) if header and header[index] else index + 1
+        heading = self.heading(column)
+        name = quoted(heading) if heading else index + 1
         value = record.cells[index] if index < len(record.cells) else ""
         return f"{self._path}, line {record.line}, column {name}, value {quoted(value)}"
+
+    def heading(self, column: Column) -> str | None:
+        return self._layout.header[self._index[column]] if self._layout.header else None
 
     def _records(self) -> Iterator[Record]:
         first = self._layout.sample[0]

@@ -54,6 +54,9 @@ class ParquetFile:
         shown = "null" if value is None else quoted(value)
         return f"{self._path}, row {row + 1}, column {quoted(name)}, value {shown}"
 
+    def heading(self, column: Column) -> str | None:
+        return str(self._name[column])
+
     def _check_type(self, column: Column, kind: pa.DataType) -> None:
         if pa.types.is_nested(kind) or (column.numeric and not _may_be_numeric(kind)):
             raise UsageError(

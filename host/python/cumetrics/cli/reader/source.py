@@ -39,6 +39,9 @@ class Source(Protocol):
     def describe(self, row: int, column: Column) -> str:
         """The file, line, column and value of a cell. Rows count from 0."""
 
+    def heading(self, column: Column) -> str | None:
+        """The column's name in the file, if it has one."""
+
 
 def folded(name: str) -> str:
     """A name without its letter case, stray spaces and choice of Unicode form."""
