@@ -109,7 +109,7 @@ def read_multiclass(
     values: dict[str | None, Label] = {name: label_value(name) for name in known}
     if any(isinstance(values[name], str) or name.casefold() in _BOOLEAN_WORDS for name in known):
         values = {name: name for name in known}
-    coded = []
+    coded: list[cm.Coded] = []
     for source, text in zip(sources, texts, strict=True):
         if strays := [name for name in text.names if find(name) is None and not is_missing(name)]:
             raise UsageError(
