@@ -32,12 +32,18 @@ target_sources(cumetrics_cuda PRIVATE cuda/device.cpp cuda/executor.cpp cuda/tra
 target_link_libraries(cumetrics_cuda PRIVATE ${CUMETRICS_CUDART})
 if(CUMETRICS_EMULATOR)
   cumetrics_emulate_sources(cumetrics_cuda ${cuda_sources})
+  # CUB's segmented sort scans counters that idle threads never set, and discards those sums.
+  set_property(SOURCE cuda/sort.cu APPEND PROPERTY
+    COMPILE_OPTIONS -fno-sanitize=signed-integer-overflow)
   return()
 endif()
 target_sources(cumetrics_cuda PRIVATE ${cuda_sources})
 # CMake before 3.25.2 does not know that nvcc has C++20.
-set(nvcc_options -std=c++20 --expt-relaxed-constexpr --fmad=false -lineinfo -Xptxas=--warn-on-spills)
+set(nvcc_options -std=c++20 --expt-relaxed-constexpr --fmad=false -lineinfo)
 if(CUMETRICS_STRICT)
   list(APPEND nvcc_options -Werror=all-warnings)
 endif()
 target_compile_options(cumetrics_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
+# sort.cu holds only CUB's kernels, one of which spills four bytes by its own tuning for sm_90.
+list(REMOVE_ITEM cuda_sources cuda/sort.cu)
+set_property(SOURCE ${cuda_sources} PROPERTY COMPILE_OPTIONS -Xptxas=--warn-on-spills)

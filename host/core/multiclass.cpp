@@ -1,6 +1,7 @@
 #include "host/core/multiclass.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cumetrics/error.hpp>
 
 #include "host/core/class_counts.hpp"
@@ -98,7 +99,8 @@ void MulticlassEvaluation::keep_supported(const Options& options) {
        " needs probabilities, and " + table.argument +
            (farthest == kernels::infinity
                 ? " has values outside [0, 1]"
-                : " has a row whose sum is " + text_of(farthest) + " from 1") +
+                : " has a row whose sum is " + text_of(std::round(farthest * 1e4) / 1e4) +
+                      " from 1") +
            "; use logits=True if the scores are logits");
 }
 

@@ -101,14 +101,11 @@ class RowBlock {
       sort_with_payload(keys, truths, columns_, truths + columns_);
       return {keys, truths, columns_};
     }
-    // Counting each column's place has no branch to mispredict.
     std::uint64_t* sorted_keys = truths + columns_;
     std::uint64_t* sorted_truths = sorted_keys + columns_;
     vectorized([=, columns = columns_] {
       for (int j = 0; j < columns; ++j) {
-        std::int64_t place = 0;
-        for (int i = 0; i < columns; ++i)
-          place += (keys[i] < keys[j]) | ((keys[i] == keys[j]) & (i < j));
+        const std::int64_t place = sorted_place([=](int i) { return keys[i]; }, columns, j);
         sorted_keys[place] = keys[j];
         sorted_truths[place] = truths[j];
       }

@@ -9,6 +9,9 @@
 namespace cumetrics::kernels::gpu {
 namespace {
 
+/// A segmented sort spends a whole block on each row, which would leave most of it idle up to here.
+constexpr int few_columns = 64;
+
 struct Matrices {
   ArrayView truth;
   ArrayView scores;
@@ -50,8 +53,13 @@ __global__ void __launch_bounds__(block_threads)
   const auto columns = static_cast<int>(in.scores.columns);
   for (std::int64_t i = grid_index(); i < in.scores.rows * columns; i += grid_size()) {
     const Row row{in, i / columns, columns};
-    keys[i] = row.key(static_cast<int>(i % columns));
-    truths[i] = bits_as<std::uint64_t>(row.truth(static_cast<int>(i % columns)));
+    const auto own = static_cast<int>(i % columns);
+    const std::int64_t place =
+        columns > few_columns
+            ? i
+            : i - own + sorted_place([&](int j) { return row.key(j); }, columns, own);
+    keys[place] = row.key(own);
+    truths[place] = bits_as<std::uint64_t>(row.truth(own));
   }
 }
 
@@ -86,9 +94,11 @@ Column CudaExecutor::row_values(const ArrayView& truth, const ArrayView& scores,
   auto truths = device.pool.take<std::uint64_t>(elements);
   launch(device, write_pairs, device.blocks_for(divide_up(elements, block_threads)), in, keys.get(),
          truths.get());
-  std::vector<std::int64_t> bounds;
-  for (std::int64_t row = 0; row <= scores.rows; ++row) bounds.push_back(row * scores.columns);
-  sort_ranges(device, keys, truths, bounds, 8 * size_of(scores.dtype));
+  if (scores.columns > few_columns) {
+    std::vector<std::int64_t> bounds(scores.rows + 1);
+    for (std::int64_t row = 0; row <= scores.rows; ++row) bounds[row] = row * scores.columns;
+    sort_ranges(device, keys, truths, bounds, 8 * size_of(scores.dtype));
+  }
   launch(device, evaluate_sorted, blocks, in, keys.get(), truths.get(), values.get());
   return column_of(values, scores.rows, device.ordinal);
 }

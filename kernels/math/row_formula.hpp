@@ -50,6 +50,9 @@ struct RowFormula {
     deviance,
     /// The same against the constant prediction b.
     deviance_from_constant,
+    /// `deviance` with the powers 1 and 2, at a third of its cost.
+    poisson_deviance,
+    gamma_deviance,
     /// Over a target of at least a in size.
     floored_relative_error,
     /// The target minus b.
@@ -88,29 +91,29 @@ struct RowRule {
   const double* ideal = nullptr;
 };
 
-/// x^p for x >= 0, and p > 0 if x is 0.
-CUMETRICS_HOST_DEVICE double power(double x, double p) {
-  const double exponent = p * logarithm(x);
-  const double small = decay(magnitude(exponent));
-  return exponent > 0 ? 1 / small : small;
+CUMETRICS_HOST_DEVICE double exponential(double x) {
+  const double small = decay(magnitude(x));
+  return x > 0 ? 1 / small : small;
 }
 
-/// Tweedie's unit deviance; `p` is not between 0 and 1.
+/// Tweedie's unit deviance; `p` is not between 0 and 1. A branch on `p` would stop the vectoriser,
+/// so every case is computed, and a constant `p` leaves only its own.
 CUMETRICS_HOST_DEVICE double deviance(double y, double mean, double p) {
-  if (p == 0) return (y - mean) * (y - mean);
+  const auto choose = [](bool first, double a, double b) {
+    const std::uint64_t mask = 0 - static_cast<std::uint64_t>(first);
+    return bits_as<double>((bits_as<std::uint64_t>(a) & mask) |
+                           (bits_as<std::uint64_t>(b) & ~mask));
+  };
   const double ratio = y / mean;
   const double excess = (y - mean) / mean;
-  double half = 0;
-  if (p == 1 || p == 2) {
-    const double log_ratio = logarithm(ratio, excess - (ratio - 1));
-    half = p == 2 ? excess - log_ratio : (y > 0 ? y * log_ratio : 0) - (y - mean);
-  } else {
-    half =
-        power(mean, 2 - p) * ((power(larger(0., ratio), 2 - p) - 1) / (2 - p) - excess) / (1 - p);
-  }
-  const bool in_domain =
-      (mean > 0) & (ratio < infinity) & ((p < 0) | (y > 0) | ((y == 0) & (p < 2)));
-  return in_domain ? 2 * half : infinity;
+  const double log_ratio = logarithm(larger(0., ratio), excess - (ratio - 1));
+  const double poisson = (y > 0 ? y * log_ratio : 0) - (y - mean);
+  const double general = exponential((2 - p) * logarithm(mean)) * (1 / (1 - p)) *
+                         ((exponential((2 - p) * log_ratio) - 1) * (1 / (2 - p)) - excess);
+  const double half = choose(p == 1, poisson, choose(p == 2, excess - log_ratio, general));
+  const double lowest_target = choose(p < 0, -infinity, choose(p < 2, 0, 0x1p-1074));
+  const bool in_domain = (mean > 0) & (ratio < infinity) & (y >= lowest_target);
+  return choose(p == 0, (y - mean) * (y - mean), in_domain ? 2 * half : infinity);
 }
 
 CUMETRICS_HOST_DEVICE double clipped_loss(double probability, double bound) {
@@ -264,6 +267,8 @@ CUMETRICS_HOST_DEVICE double evaluate(RowFormula::Kind kind, const RowFormula& f
   if (kind == Kind::floored_relative_error) {
     return magnitude(target - row.score(0)) / larger(formula.a, magnitude(target));
   }
+  if (kind == Kind::poisson_deviance) return deviance(target, row.score(0), 1);
+  if (kind == Kind::gamma_deviance) return deviance(target, row.score(0), 2);
   return deviance(target, kind == Kind::deviance ? row.score(0) : formula.b, formula.a);
 }
 

@@ -10,6 +10,18 @@ CUMETRICS_HOST_DEVICE double rank_discount(int position) {
   return (ln2_high + ln2_low) / logarithm(position + 2.);
 }
 
+/// Where a stable sort would put column `own`. For a short row, counting beats sorting.
+template <class Key>
+CUMETRICS_HOST_DEVICE std::int64_t sorted_place(Key key_of, int columns, int own) {
+  const std::uint64_t key = key_of(own);
+  std::int64_t place = 0;
+  for (int j = 0; j < columns; ++j) {
+    const std::uint64_t other = key_of(j);
+    place += (other < key) | ((other == key) & (j < own));
+  }
+  return place;
+}
+
 /// The columns of one row by falling score.
 struct RankedRow {
   const std::uint64_t* keys;
