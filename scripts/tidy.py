@@ -34,7 +34,10 @@ def main() -> int:
     parser.add_argument("sources", type=Path, nargs="+")
     arguments = parser.parse_args()
     builds = {build: cpp_sources(build) for build in arguments.build}
-    command = [arguments.clang_tidy, "--quiet", *(f"--extra-arg={flag}" for flag in EXTRA_FLAGS)]
+    # The sanitizers' headers come with the compiler, not with clang-tidy.
+    compiler_headers = subprocess.check_output(["g++", "-print-file-name=include"], text=True)
+    flags = [*EXTRA_FLAGS, f"-idirafter{compiler_headers.strip()}"]
+    command = [arguments.clang_tidy, "--quiet", *(f"--extra-arg={flag}" for flag in flags)]
 
     def check(source: Path) -> subprocess.CompletedProcess[str]:
         build = build_for(source.resolve(), builds)

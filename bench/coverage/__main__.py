@@ -20,7 +20,10 @@ def main() -> None:
     parser.add_argument("--data-sets", type=int, default=1000, help="for each cell")
     parser.add_argument("--replicates", type=int, default=1000)
     parser.add_argument(
-        "--fewer-replicates", type=int, default=400, help="at 100,000 rows, and for bands"
+        "--fewer-replicates",
+        type=int,
+        default=400,
+        help="at 100,000 rows, and for bands and classes",
     )
     parser.add_argument("--threads", type=int, help="left out, every core")
     options = parser.parse_args()

@@ -146,6 +146,12 @@ class Gaussian:
         }
 
 
+def top_score_chance(separation: float, classes: int) -> float:
+    """That a unit normal raised by `separation` beats those of all the other classes."""
+    noise, weights = _normal_grid()
+    return float(weights @ ndtr(noise + separation) ** (classes - 1))
+
+
 def _normal_grid() -> tuple[Floats, Floats]:
     """Nodes and weights for an expectation over a standard normal."""
     nodes = np.linspace(-8, 8, 2000)

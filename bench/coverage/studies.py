@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import cumetrics as cm
 import numpy as np
-from populations import Binormal, Gaussian, Sample
+from populations import Binormal, Gaussian, Sample, top_score_chance
 
 Table = Iterator[list[str]]
 Population = Binormal | Gaussian
@@ -114,11 +114,8 @@ def regression(effort: Effort) -> Table:
 
 
 def catalog(effort: Effort) -> Table:
-    """every metric that has an interval, by the default method"""
+    """many binary and regression metrics, by the default method"""
     names = [*MODERATE.true_values(1), *Gaussian().true_values(1)]
-    studied = {name.partition("@")[0] for name in names}
-    if absent := [m.name for m in cm.catalog() if not m.no_interval and m.name not in studied]:
-        raise LookupError(f"the populations have no true value for {absent}")
 
     def default_hits(population: Population, rows: int) -> dict[str, str]:
         hits = _count_hits(effort, population, rows, 0, list(population.true_values(rows)))
@@ -132,6 +129,34 @@ def catalog(effort: Effort) -> Table:
     yield ["Metric", *columns]
     for name in names:
         yield [f"`{name}`", *(column.get(name, "") for column in columns.values())]
+
+
+def classes(effort: Effort) -> Table:
+    """averages over 5 classes of 200 rows, and over 200 groups of 10 rows, by each method"""
+    count, separation = 5, MODERATE.separation
+    auc = MODERATE.true_values(1)["roc_auc"]
+    right = top_score_chance(separation, count)
+    truths = dict.fromkeys(["accuracy", "precision_macro", "f1_macro"], right)
+    truths |= dict.fromkeys(["roc_auc_ovr_macro", "roc_auc_ovo_macro", "group_auc"], auc)
+    hits: dict[str, Counter[str]] = {name: Counter() for name in truths}
+    for seed, rng in effort.seeds("classes"):
+        ci = cm.Bootstrap(effort.fewer_replicates, seed=seed)
+        labels = rng.integers(count, size=1000)
+        scores = rng.standard_normal((1000, count)) + separation * np.eye(count)[labels]
+        many = cm.multiclass(labels, scores, metrics=[*truths][:-1], ci=ci, threads=effort.threads)
+        rows = MODERATE.draw(rng, 2000)
+        grouped = cm.binary(
+            *rows[:2],
+            metrics=["group_auc"],
+            group=np.arange(2000) // 10,
+            ci=ci,
+            threads=effort.threads,
+        )
+        for name, truth in truths.items():
+            hits[name].update(_covering((many if name in many else grouped).metric(name), truth))
+    yield ["Metric", *METHODS]
+    for name, count_of in hits.items():
+        yield [f"`{name}`", *(effort.percent(count_of[method]) for method in METHODS)]
 
 
 def differences(effort: Effort) -> Table:
@@ -212,5 +237,5 @@ def bands(effort: Effort) -> Table:
 
 
 STUDIES: dict[str, Callable[[Effort], Table]] = {
-    study.__name__: study for study in (binary, regression, catalog, differences, bands)
+    study.__name__: study for study in (binary, regression, catalog, classes, differences, bands)
 }
