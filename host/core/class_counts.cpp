@@ -1,5 +1,7 @@
 #include "host/core/class_counts.hpp"
 
+#include <ranges>
+
 namespace cumetrics::core {
 
 std::vector<Confusion> class_confusions(const kernels::CellRule& rule, const double* cells,
@@ -31,10 +33,10 @@ std::vector<Confusion> class_confusions(const kernels::CellRule& rule, const dou
     others += c.tp + c.fn;
   }
   others = 0;
-  for (auto c = classes.rbegin(); c != classes.rend(); ++c) {
-    const auto negatives = static_cast<double>(c->tn + others);
-    c->tn = negatives - c->fp > 1e-14 * negatives ? negatives - c->fp : 0;
-    others += c->tp + c->fn;
+  for (Confusion& c : std::views::reverse(classes)) {
+    const auto negatives = static_cast<double>(c.tn + others);
+    c.tn = negatives - c.fp > 1e-14 * negatives ? negatives - c.fp : 0;
+    others += c.tp + c.fn;
   }
   return classes;
 }

@@ -98,6 +98,7 @@ class Counter {
                        static_cast<double>(std::min<std::int64_t>(1 << 16, table_.rows.count()));
     counted_.rule = {first, classes, full || small, counted_.rule.ignore};
     std::vector<kernels::Rows> slices;
+    slices.reserve(table_.slices());
     for (std::size_t slice = 0; slice < table_.slices(); ++slice) {
       slices.push_back(
           table_.slice(table_.with(counted_.truth.view, counted_.predicted.view), slice));

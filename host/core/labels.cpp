@@ -45,6 +45,7 @@ LabelCensus count_labels(kernels::Executor& executor, const kernels::Rows& rows,
 
 [[noreturn]] void refuse(LabelCensus census, const BinaryOptions& options) {
   std::vector<std::string> names;
+  names.reserve(most_listed + 1);
   for (const auto& [label, occurrence] : census.listed)
     names.push_back(label_text(label, options.label_names));
   if (census.rest.rows > 0) names.emplace_back("more");

@@ -113,6 +113,7 @@ void MulticlassEvaluation::rank_columns(const Options& options,
   // Replicates read the sorted rows, so this copy need not last.
   const kernels::Column scores = by_column(executor, table.rows.prediction);
   std::vector<OneVsRest::Target> targets;
+  targets.reserve(names.size());
   for (const std::int32_t column : counted_.indices) {
     targets.push_back({names[targets.size()],
                        truth,

@@ -26,6 +26,7 @@ void refuse_nan(const Table& table) {
     const ArrayView& view = of_truth ? table.rows.truth : table.rows.prediction;
     if (kernels::encoding_of(view.dtype).kind != kernels::Encoding::Kind::floating) continue;
     std::vector<kernels::BinarySegment> columns;
+    columns.reserve(view.columns);
     for (std::int64_t j = 0; j < view.columns; ++j) {
       columns.push_back(kernels::one_class(view.column(j), {}, {}, false));
     }

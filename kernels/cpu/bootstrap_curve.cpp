@@ -60,9 +60,8 @@ class Segment {
 
   void first_walk(SegmentWalk* walks) const {
     vectorized([this, walks] {
-      int head = 0;
-      while (head < count_ && !sorted_.closes(begin_ + head++)) {
-      }
+      int head = 1;
+      while (head < count_ && !sorted_.closes(begin_ + head - 1)) ++head;
       LaneCounts<Count> counts;
       std::int64_t points = 0;
       walk(0, head, counts, [&](int) { ++points; });

@@ -55,7 +55,7 @@ Column CpuExecutor::find_incomplete(std::span<const ArrayView> views) {
       for (std::int64_t column = 0; column < view.columns; ++column) {
         load_values(view.column(column), first, count, values);
         vectorized([=, in = values.values] {
-          for (int i = 0; i < count; ++i) flags[i] |= in[i] != in[i];
+          for (int i = 0; i < count; ++i) flags[i] |= is_nan(in[i]);
         });
       }
     }

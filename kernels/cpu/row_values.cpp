@@ -116,7 +116,7 @@ class RowBlock {
   static void mark_nan(const double* values, std::int64_t columns, int count, double* out) {
     const bool any = vectorized([=] {
       std::int64_t found = 0;
-      for (std::int64_t i = 0; i < count * columns; ++i) found |= values[i] != values[i];
+      for (std::int64_t i = 0; i < count * columns; ++i) found |= is_nan(values[i]);
       return found != 0;
     });
     for (std::int64_t i = 0; any && i < count * columns; ++i) {

@@ -29,7 +29,7 @@ struct OrHasNan {
   __device__ std::uint8_t operator()(std::int64_t row, std::uint8_t found) const {
     for (std::int64_t column = 0; column < view.columns; ++column) {
       const double value = value_at(view.column(column), row);
-      found |= value != value;
+      found |= is_nan(value);
     }
     return found;
   }

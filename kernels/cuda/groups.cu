@@ -45,6 +45,7 @@ __global__ void __launch_bounds__(replicate_threads)
 
 std::vector<GroupSums> finished(const std::vector<GroupWalk>& walks) {
   std::vector<GroupSums> sums;
+  sums.reserve(walks.size());
   for (const GroupWalk& walk : walks) sums.push_back(walk.finish());
   return sums;
 }

@@ -15,8 +15,10 @@ __device__ __forceinline__ void load_elements(const ArrayView& view, std::int64_
     T elements[Count];
   };
   const std::int64_t valid = view.rows - first;
-  const auto address = reinterpret_cast<std::uintptr_t>(view.data) + first * view.stride;
-  if (valid >= Count && view.stride == sizeof(T) && address % alignof(Wide) == 0) {
+  if (valid <= 0) first = 0;
+  const char* address = static_cast<const char*>(view.data) + first * view.stride;
+  if (valid >= Count && view.stride == sizeof(T) &&
+      reinterpret_cast<std::uintptr_t>(address) % alignof(Wide) == 0) {
     const Wide wide = *reinterpret_cast<const Wide*>(address);
 #pragma unroll
     for (int i = 0; i < Count; ++i) bits[i] = wide.elements[i];

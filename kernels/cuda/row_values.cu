@@ -36,7 +36,7 @@ struct Row {
     bool found = false;
     for (int j = 0; j < columns; ++j) found |= !in.rule.scores.numbers.contains(key(j));
     if (in.formula.kind == RowFormula::Kind::predicted_class) return !found;
-    for (int j = 0; j < in.truth.columns; ++j) found |= truth(j) != truth(j);
+    for (int j = 0; j < in.truth.columns; ++j) found |= is_nan(truth(j));
     return !found;
   }
 };

@@ -43,6 +43,7 @@ class Sorter {
   int sort_many(const std::vector<Span>& ranges) {
     using Sort = cub::DeviceSegmentedRadixSort;
     std::vector<int> bounds;
+    bounds.reserve(2 * ranges.size());
     for (const Span& range : ranges) bounds.push_back(static_cast<int>(range.begin));
     for (const Span& range : ranges) bounds.push_back(static_cast<int>(range.begin + range.count));
     const Buffer<int> placed = device_.upload(std::span<const int>(bounds));

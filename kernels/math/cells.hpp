@@ -60,8 +60,8 @@ struct CellRow {
 CUMETRICS_HOST_DEVICE CellRow screen_cells(const CellRule& rule, double truth, double prediction,
                                            double weight, bool incomplete, bool drop_nan,
                                            CellTally& tally) {
-  const unsigned nans = flag(Fault::truth_nan, truth != truth) |
-                        flag(Fault::prediction_nan, prediction != prediction);
+  const unsigned nans =
+      flag(Fault::truth_nan, is_nan(truth)) | flag(Fault::prediction_nan, is_nan(prediction));
   const Verdict verdict =
       truth == rule.ignore ? Verdict{Fate::ignored} : screen(nans, weight, incomplete, drop_nan);
   tally.rows.add(verdict.fate);
@@ -95,7 +95,7 @@ struct Codebook {
 
 /// 1 where the label is the column, 0 where it is not, and 2 where either is ignored or missing.
 CUMETRICS_HOST_DEVICE std::int8_t one_hot(double label, double column, double ignore) {
-  const bool skipped = (label != label) | (label == ignore) | (column == ignore);
+  const bool skipped = is_nan(label) | (label == ignore) | (column == ignore);
   return static_cast<std::int8_t>(skipped ? 2 : label == column ? 1 : 0);
 }
 

@@ -36,6 +36,8 @@ CUMETRICS_HOST_DEVICE T larger(T a, T b) {
   return b > a ? b : a;
 }
 
+CUMETRICS_HOST_DEVICE bool is_nan(double x) { return x != x; }
+
 CUMETRICS_HOST_DEVICE double magnitude(double x) {
   return bits_as<double>(bits_as<std::uint64_t>(x) << 1 >> 1);
 }

@@ -52,8 +52,8 @@ struct RegressionTally {
 
 CUMETRICS_HOST_DEVICE Verdict screen_regression(double target, double prediction, double weight,
                                                 bool incomplete, bool drop_nan) {
-  return screen(flag(Fault::truth_nan, target != target) |
-                    flag(Fault::prediction_nan, prediction != prediction) |
+  return screen(flag(Fault::truth_nan, is_nan(target)) |
+                    flag(Fault::prediction_nan, is_nan(prediction)) |
                     flag(Fault::truth_infinite, magnitude(target) == infinity) |
                     flag(Fault::prediction_infinite, magnitude(prediction) == infinity),
                 weight, incomplete, drop_nan);

@@ -78,7 +78,7 @@ struct Verdict {
 /// Decides on a row, given the faults of its truth and prediction.
 CUMETRICS_HOST_DEVICE Verdict screen(unsigned faults, double weight, bool incomplete,
                                      bool drop_nan) {
-  faults |= flag(Fault::weight_nan, weight != weight) |
+  faults |= flag(Fault::weight_nan, is_nan(weight)) |
             flag(Fault::weight_infinite, weight == infinity) |
             flag(Fault::weight_negative, weight < 0);
   const unsigned nans =

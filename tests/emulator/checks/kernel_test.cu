@@ -120,7 +120,8 @@ TEST(Kernel, RefusesABadConfiguration) {
   EXPECT_EQ(launch(do_nothing, {1, 65536}, 1, 0, nullptr), cudaErrorInvalidConfiguration);
   EXPECT_EQ(launch(do_nothing, 1, {64, 32}, 0, nullptr), cudaErrorInvalidConfiguration);
   EXPECT_EQ(launch(do_nothing, 1, 1, 50000, nullptr), cudaErrorInvalidValue);
-  cudaFuncSetAttribute(do_nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
+  cudaFuncSetAttribute(reinterpret_cast<const void*>(do_nothing),
+                       cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
   EXPECT_EQ(launch(do_nothing, 1, 1, 50000, nullptr), cudaSuccess);
   EXPECT_EQ(counters().launches, 1);
 }

@@ -48,7 +48,7 @@ void run_thread() {
   sanitizer::acquire(&block_start_tag);
   try {
     kernel(kernel_arguments);
-  } catch (const ThreadExit&) {
+  } catch (const ThreadExit&) {  // NOLINT(bugprone-empty-catch)
     // Unwinding, unlike a jump, leaves the sanitizers' records of the stack right.
   }
   // A thread that has returned counts as having reached every later barrier.

@@ -34,7 +34,8 @@ T shift_and_add(Direction direction, T value, int offset, int control, unsigned 
   const T other = shift(direction, value, offset, control, mask);
   if (source_lane(direction, offset, control) < 0) return value;
   if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>(static_cast<std::uint64_t>(other) + static_cast<std::uint64_t>(value));
+    const auto wrapped = static_cast<std::uint64_t>(other) + static_cast<std::uint64_t>(value);
+    return static_cast<T>(wrapped);
   } else {
     return other + value;
   }
