@@ -78,8 +78,10 @@ class Executor {
   // One batch of replicates of one segment. `units` is each row's unit, or null where that is the
   // row's position.
 
-  /// The words of a multinomial batch, for `Draws::table`.
-  virtual Buffer<std::uint64_t> draw_multinomial(const Draws& draws) = 0;
+  /// The words of a multinomial batch, for `Draws::table`. `bounds`, in host memory, is where each
+  /// stratum's units begin and where the last one's end.
+  virtual Buffer<std::uint64_t> draw_multinomial(const Draws& draws,
+                                                 std::span<const std::uint32_t> bounds) = 0;
   virtual void renumber(Ranking& ranking, const std::uint64_t* units) = 0;
   /// By replicate, and within a replicate by term.
   virtual std::vector<double> resample_terms(const Rows& rows, const BinaryRule& rule,

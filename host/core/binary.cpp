@@ -73,8 +73,8 @@ BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
   fill_reports(slots.size() - (table.resampled ? band_points(options.curves) : 0));
 }
 
-kernels::Column BinaryEvaluation::classes() const {
-  return table.executor->classes(table.rows, rule_);
+std::vector<std::int32_t> BinaryEvaluation::classes() const {
+  return row_classes(*table.executor, table.rows, rule_);
 }
 
 void BinaryEvaluation::set_units(const std::uint64_t* units) {

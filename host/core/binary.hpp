@@ -13,7 +13,7 @@ class BinaryEvaluation final : public Evaluation {
 
   BinaryEvaluation(Table rows, const Options& options, const BinaryEvaluation* overall);
 
-  [[nodiscard]] kernels::Column classes() const override;
+  [[nodiscard]] std::vector<std::int32_t> classes() const override;
   void set_units(const std::uint64_t* units) override;
   [[nodiscard]] const kernels::BinaryTally* tally_of(std::size_t slice,
                                                      const Slot&) const override {

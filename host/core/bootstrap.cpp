@@ -25,7 +25,8 @@ class Resampler {
       : engine_(engine), subjects_(subjects), all_(replicates_in_all * std::ssize(subjects)) {}
 
   /// By subject.
-  std::vector<Replicates> run(Draws draws, std::int64_t count) {
+  std::vector<Replicates> run(Draws draws, std::int64_t count,
+                              std::span<const std::uint32_t> bounds = {}) {
     std::vector<Replicates> results;
     for (const Subject& subject : subjects_) results.emplace_back(subject.values().size());
     const bool any_rows = subjects_[0].report().rows > 0;
@@ -33,7 +34,7 @@ class Resampler {
       draws.count = std::min(batch_size(draws), whole_blocks(count - draws.first));
       kernels::Buffer<std::uint64_t> table;
       if (draws.kind == Draws::Kind::multinomial)
-        table = whole().table.executor->draw_multinomial(draws);
+        table = whole().table.executor->draw_multinomial(draws, bounds);
       draws.table = table.get();
       for (std::size_t i = 0; i < results.size(); ++i) {
         subjects_[i].evaluation->resample(subjects_[i].slice, draws, results[i]);
@@ -108,9 +109,9 @@ void check_interval_options(const IntervalOptions& ci, Task task) {
     throw InputError("replicates is " + std::to_string(bootstrap->replicates) +
                      "; it must be from 1 to " + std::to_string(most_replicates));
   }
-  if (bootstrap->stratified && task != Task::binary) {
-    throw InputError("a stratified bootstrap is for the two classes of a binary task, not a " +
-                     std::string(name_of(task)) + " one");
+  if (bootstrap->stratified && task != Task::binary && task != Task::multiclass) {
+    throw InputError("a stratified bootstrap needs one class a row, which a " +
+                     std::string(name_of(task)) + " task does not have");
   }
   if (bootstrap->stratified && bootstrap->resampling == Resampling::poisson) {
     throw InputError(
@@ -134,12 +135,14 @@ void add_bootstrap(Engine& engine, const Units& units, std::span<const Subject> 
   Resampler resampler(engine, subjects, options.replicates + groups);
   const auto kind =
       units.resampling == Resampling::poisson ? Draws::Kind::poisson : Draws::Kind::multinomial;
-  auto replicates = resampler.run({kind, options.seed, units.strata}, options.replicates);
+  auto replicates =
+      resampler.run({kind, options.seed, units.strata}, options.replicates, units.bounds);
   auto jackknife = resampler.run({Draws::Kind::jackknife, 0, units.strata}, groups);
   if (groups > 0) blank_empty_groups(jackknife, units.strata);
   const int strata = units.strata.first > 0 ? 2 : 1;
 
   for (auto& [difference, models, metrics] : contrasts) {
+    engine.report_progress(1);
     const auto between = [&, models = models, metrics = metrics](const auto& series) {
       return differences_of(series[models[0]][metrics[0]], series[models[1]][metrics[1]]);
     };
@@ -160,6 +163,7 @@ void add_bootstrap(Engine& engine, const Units& units, std::span<const Subject> 
     Report& report = subject.report();
     add_bands(subject, replicates[s], options.level);
     for (std::size_t i = 0; i < report.metrics.size(); ++i) {
+      engine.report_progress(1);
       const Definition& definition = *subject.evaluation->slots[i].definition;
       report.metrics[i].interval = bootstrap_interval(
           {subject.values()[i], std::move(replicates[s][i]), acceleration(jackknife[s][i], strata),

@@ -14,6 +14,8 @@ namespace {
 
 /// Codes are float32.
 constexpr std::int64_t most_classes = 10'000'000;
+/// Each class of each slice takes about 120 bytes.
+constexpr std::int64_t most_class_reports = 10'000'000;
 constexpr double most_matrix_bytes = 0x1p31;
 constexpr std::int64_t default_matrix_classes = 1000;
 constexpr std::int64_t sampled_rows = 4096;
@@ -93,6 +95,11 @@ class Counter {
   }
 
   void count(double first, std::int32_t classes, bool full) {
+    if (static_cast<std::int64_t>(table_.slices()) * classes > most_class_reports) {
+      throw InputError("by has " + std::to_string(table_.slices()) + " slices of " +
+                       std::to_string(classes) + " classes, and the limit on their product is " +
+                       std::to_string(most_class_reports));
+    }
     // A small full table is faster too, having one cell a row.
     const bool small = std::pow(classes, 2) * static_cast<double>(table_.slices()) <=
                        static_cast<double>(std::min<std::int64_t>(1 << 16, table_.rows.count()));
@@ -197,8 +204,7 @@ class Counter {
   }
 
   [[noreturn]] void refuse_strays(std::vector<Number> classes) {
-    const kernels::Column placed = used_rows(table_, counted_);
-    const kernels::Column used = executor_.to_host(placed.view);
+    const std::vector<std::int32_t> used = used_rows(table_, counted_);
     if (options_.ignore) classes.push_back(*options_.ignore);
     std::sort(classes.begin(), classes.end());
     for (const bool of_truth : {true, false}) {
@@ -207,8 +213,7 @@ class Counter {
       std::int64_t strays = 0;
       std::int64_t first = 0;
       for (std::int64_t row = labels.view.rows - 1; row >= 0; --row) {
-        if (static_cast<const kernels::RowClass*>(used.view.data)[row] == kernels::RowClass::unused)
-          continue;
+        if (used[row] == unused_row) continue;
         if (std::binary_search(classes.begin(), classes.end(), number_at(labels.view, row)))
           continue;
         ++strays;
@@ -269,13 +274,13 @@ CountedClasses count_classes(const Table& table, const MulticlassOptions& option
   return Counter(table, options).with_classes(std::move(classes));
 }
 
-kernels::Column used_rows(const Table& table, const CountedClasses& counted) {
+std::vector<std::int32_t> used_rows(const Table& table, const CountedClasses& counted) {
   const kernels::Encoding labels = kernels::encoding_of(counted.truth.view.dtype);
-  return table.executor->classes(table.with(counted.truth.view, counted.predicted.view),
-                                 {labels,
-                                  kernels::encoding_of(counted.predicted.view.dtype),
-                                  {},
-                                  key_of(counted.rule.ignore, labels)});
+  return row_classes(*table.executor, table.with(counted.truth.view, counted.predicted.view),
+                     {labels,
+                      kernels::encoding_of(counted.predicted.view.dtype),
+                      {},
+                      key_of(counted.rule.ignore, labels)});
 }
 
 }  // namespace cumetrics::core

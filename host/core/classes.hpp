@@ -25,7 +25,7 @@ struct CountedClasses {
 CountedClasses count_classes(const Table& table, const MulticlassOptions& options,
                              std::vector<Number> classes);
 
-/// The rows that `counted` uses, as the negatives.
-kernels::Column used_rows(const Table& table, const CountedClasses& counted);
+/// 0 for each row that `counted` uses, and otherwise `unused_row`.
+std::vector<std::int32_t> used_rows(const Table& table, const CountedClasses& counted);
 
 }  // namespace cumetrics::core

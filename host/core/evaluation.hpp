@@ -21,8 +21,8 @@ class Evaluation {
   Evaluation& operator=(const Evaluation&) = delete;
   virtual ~Evaluation() = default;
 
-  /// A `kernels::RowClass` for each of the table's rows.
-  [[nodiscard]] virtual kernels::Column classes() const = 0;
+  /// Each of the table's rows' class, from 0, or `unused_row`. Tasks without classes have one.
+  [[nodiscard]] virtual std::vector<std::int32_t> classes() const = 0;
   /// Call once, and only if the rows' units are not their positions.
   virtual void set_units(const std::uint64_t* units) = 0;
   /// The read of the two classes that a slot is of; null for an average.

@@ -68,7 +68,9 @@ class ShapeCheck {
 
 Inputs::Inputs(Engine& engine, Task task, const ArrayView& truth, std::span<const Model> models,
                const Extras& extras)
-    : drop_nan_(extras.missing == Missing::drop), resampled_(extras.bootstrap != nullptr) {
+    : engine_(engine),
+      drop_nan_(extras.missing == Missing::drop),
+      resampled_(extras.bootstrap != nullptr) {
   const std::optional<ArrayView> cluster = resampled_ ? extras.bootstrap->cluster : std::nullopt;
   const std::array<std::tuple<const char*, const std::optional<ArrayView>&, kernels::Column&>, 4>
       vectors = {{{"weights", extras.weights, weights_},
@@ -118,7 +120,8 @@ Table Inputs::table(std::size_t model) const {
           group_.view,
           {0, truth_.view.rows},
           arguments_[model],
-          resampled_};
+          resampled_,
+          &engine_};
 }
 
 }  // namespace core

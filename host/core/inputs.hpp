@@ -36,6 +36,7 @@ class Inputs {
   }
 
  private:
+  const Engine& engine_;
   kernels::Executor* executor_ = nullptr;
   std::shared_ptr<void> on_device_;
   std::vector<std::string> arguments_;

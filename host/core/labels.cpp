@@ -8,6 +8,7 @@
 
 #include "host/core/keys.hpp"
 #include "host/core/scores.hpp"
+#include "host/core/table.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
@@ -29,12 +30,10 @@ struct LabelCensus {
 LabelCensus count_labels(kernels::Executor& executor, const kernels::Rows& rows,
                          const kernels::BinaryRule& rule) {
   const kernels::Column truth = executor.to_host(rows.truth);
-  const kernels::Column placed_classes = executor.classes(rows, rule);
-  const kernels::Column classes = executor.to_host(placed_classes.view);
+  const std::vector<std::int32_t> classes = row_classes(executor, rows, rule);
   LabelCensus census;
   for (std::int64_t row = 0; row < rows.count(); ++row) {
-    const auto row_class = static_cast<const kernels::RowClass*>(classes.view.data)[row];
-    if (row_class == kernels::RowClass::unused) continue;
+    if (classes[row] == unused_row) continue;
     const Number label = number_at(truth.view, row);
     const bool fits = census.listed.size() < most_listed || census.listed.contains(label);
     Occurrence& occurrence = fits ? census.listed[label] : census.rest;

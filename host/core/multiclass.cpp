@@ -139,6 +139,16 @@ Series MulticlassEvaluation::matrix_of(std::size_t slice) const {
   return {{matrix.get(), size}, matrix};
 }
 
+std::vector<std::int32_t> MulticlassEvaluation::classes() const {
+  std::vector<std::int32_t> classes = used_rows(table, counted_);
+  const kernels::Column truth = table.executor->to_host(counted_.truth.view);
+  for (std::int64_t row = 0; row < truth.view.rows; ++row) {
+    if (classes[row] == unused_row) continue;
+    classes[row] = counted_.rule.class_of(static_cast<double>(number_at(truth.view, row)));
+  }
+  return classes;
+}
+
 void MulticlassEvaluation::set_units(const std::uint64_t* units) {
   units_ = units;
   if (one_vs_rest_) one_vs_rest_->set_units(units);

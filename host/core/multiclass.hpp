@@ -14,7 +14,7 @@ class MulticlassEvaluation final : public Evaluation {
 
   MulticlassEvaluation(Table rows, const Options& options, const MulticlassEvaluation* overall);
 
-  [[nodiscard]] kernels::Column classes() const override { return used_rows(table, counted_); }
+  [[nodiscard]] std::vector<std::int32_t> classes() const override;
   void set_units(const std::uint64_t* units) override;
   [[nodiscard]] const kernels::BinaryTally* tally_of(std::size_t slice,
                                                      const Slot& slot) const override {

@@ -76,8 +76,8 @@ void MultilabelEvaluation::check_columns(const Parts& columns, const Options& op
   threshold_ = scores.threshold();
 }
 
-kernels::Column MultilabelEvaluation::classes() const {
-  return table.executor->classes(table.rows.output(0), {rule_.labels, rule_.scores});
+std::vector<std::int32_t> MultilabelEvaluation::classes() const {
+  return row_classes(*table.executor, table.rows.output(0), {rule_.labels, rule_.scores});
 }
 
 void MultilabelEvaluation::set_units(const std::uint64_t* units) {

@@ -13,7 +13,7 @@ class MultilabelEvaluation final : public Evaluation {
 
   MultilabelEvaluation(Table rows, const Options& options, const MultilabelEvaluation* overall);
 
-  [[nodiscard]] kernels::Column classes() const override;
+  [[nodiscard]] std::vector<std::int32_t> classes() const override;
   void set_units(const std::uint64_t* units) override;
   [[nodiscard]] const kernels::BinaryTally* tally_of(std::size_t slice,
                                                      const Slot& slot) const override {

@@ -14,7 +14,10 @@ Pairs::Pairs(const Table& table, const CountedClasses& classes, std::span<const 
   plan_ = Plan(requests_, [](const Request&) { return true; });
   for (std::size_t slice = 0; slice < table.slices(); ++slice) {
     const auto rows = rows_by_class(slice);
-    for (std::size_t own = 0; own < rows.size(); ++own) fans_.push_back(fan_of(own, rows));
+    for (std::size_t own = 0; own < rows.size(); ++own) {
+      if (table.resampled) table.engine->report_progress(0);
+      fans_.push_back(fan_of(own, rows));
+    }
   }
 }
 

@@ -53,10 +53,10 @@ RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
   fill_reports(slots.size());
 }
 
-kernels::Column RegressionEvaluation::classes() const {
-  return table.executor->classes(table.rows.output(0),
-                                 {kernels::encoding_of(table.rows.truth.dtype),
-                                  kernels::encoding_of(table.rows.prediction.dtype)});
+std::vector<std::int32_t> RegressionEvaluation::classes() const {
+  return row_classes(*table.executor, table.rows.output(0),
+                     {kernels::encoding_of(table.rows.truth.dtype),
+                      kernels::encoding_of(table.rows.prediction.dtype)});
 }
 
 void RegressionEvaluation::set_units(const std::uint64_t* units) {

@@ -12,7 +12,7 @@ class RegressionEvaluation final : public Evaluation {
 
   RegressionEvaluation(Table rows, const Options& options, const RegressionEvaluation* overall);
 
-  [[nodiscard]] kernels::Column classes() const override;
+  [[nodiscard]] std::vector<std::int32_t> classes() const override;
   void set_units(const std::uint64_t* units) override;
 
  private:

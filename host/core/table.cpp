@@ -11,6 +11,15 @@ void Table::check(const kernels::Faults& faults, double total_weight) const {
   if (!(total_weight < 1e305)) throw InputError("weights add up to more than 1e305; rescale them");
 }
 
+std::vector<std::int32_t> row_classes(kernels::Executor& executor, const kernels::Rows& rows,
+                                      const kernels::BinaryRule& rule) {
+  const kernels::Column placed = executor.classes(rows, rule);
+  const kernels::Column on_host = executor.to_host(placed.view);
+  const auto* first = static_cast<const std::int8_t*>(on_host.view.data);
+  static_assert(static_cast<int>(kernels::RowClass::unused) == unused_row);
+  return {first, first + rows.count()};
+}
+
 kernels::Column place_vector(kernels::Executor& executor, std::vector<std::uint64_t> values) {
   const auto owned = std::make_shared<std::vector<std::uint64_t>>(std::move(values));
   kernels::Column column = executor.place(*owned);

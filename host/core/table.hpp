@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/backend.hpp"
+#include "host/core/engine.hpp"
 
 namespace cumetrics::core {
 
@@ -18,6 +18,8 @@ struct Table {
   /// What messages call the predictions.
   std::string argument = {};
   bool resampled = false;
+  /// Reports the progress of a bootstrap, which also lets the caller stop it.
+  const Engine* engine = nullptr;
 
   [[nodiscard]] std::size_t slices() const { return starts.size() - 1; }
 
@@ -35,6 +37,12 @@ struct Table {
   /// weights add up to more than float64 holds.
   void check(const kernels::Faults& faults, double total_weight) const;
 };
+
+inline constexpr std::int32_t unused_row = -1;
+
+/// For each row, 1 if it is positive, 0 if it is negative, or `unused_row`.
+std::vector<std::int32_t> row_classes(kernels::Executor& executor, const kernels::Rows& rows,
+                                      const kernels::BinaryRule& rule);
 
 /// Indices in the backend's memory, which the column keeps alive.
 kernels::Column place_vector(kernels::Executor& executor, std::vector<std::uint64_t> values);

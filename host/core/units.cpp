@@ -6,14 +6,13 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "host/core/keys.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
 namespace {
-
-using kernels::RowClass;
 
 /// From here a Poisson resample's size varies by under 0.4%, and it needs no table of counts.
 constexpr std::int64_t poisson_from_units = 100'000;
@@ -28,23 +27,23 @@ std::uint64_t id_of(Number id) {
 struct Census {
   /// Each used row's index into the other two.
   std::vector<std::uint64_t> of_rows;
-  std::vector<RowClass> classes;
+  std::vector<std::int32_t> classes;
   /// Empty where the units are rows.
   std::vector<std::uint64_t> ids;
 };
 
-Census census_of_rows(std::span<const RowClass> classes) {
+Census census_of_rows(std::span<const std::int32_t> classes) {
   Census census;
   census.of_rows.reserve(classes.size());
-  for (const RowClass row_class : classes) {
+  for (const std::int32_t row_class : classes) {
     census.of_rows.push_back(census.classes.size());
-    if (row_class != RowClass::unused) census.classes.push_back(row_class);
+    if (row_class != unused_row) census.classes.push_back(row_class);
   }
   return census;
 }
 
 /// By ascending id, so that the order of the rows does not matter.
-Census census_of_clusters(const Inputs& inputs, std::span<const RowClass> classes,
+Census census_of_clusters(const Inputs& inputs, std::span<const std::int32_t> classes,
                           bool stratified) {
   kernels::Executor& executor = inputs.executor();
   ArrayView ids = inputs.cluster();
@@ -61,15 +60,15 @@ Census census_of_clusters(const Inputs& inputs, std::span<const RowClass> classe
   Census census{std::vector<std::uint64_t>(classes.size()), {}, {}};
   std::uint64_t key = 0;
   for (std::int64_t i = sorted.count - 1; i >= 0; --i) {
-    const RowClass row_class = classes[positions[i]];
-    if (row_class == RowClass::unused) continue;
+    const std::int32_t row_class = classes[positions[i]];
+    if (row_class == unused_row) continue;
     if (census.ids.empty() || sorted.key(i) != key) {
       key = sorted.key(i);
       census.ids.push_back(id_of(number_of_key(key, sorted.encoding)));
       census.classes.push_back(row_class);
     }
     if (stratified && row_class != census.classes.back()) {
-      throw InputError("cluster has an id with rows of both classes, one of them row " +
+      throw InputError("cluster has an id with rows of different classes, one of them row " +
                        std::to_string(positions[i]) + ", so the bootstrap cannot be stratified");
     }
     census.of_rows[positions[i]] = census.ids.size() - 1;
@@ -87,16 +86,21 @@ Resampling resolve(const Bootstrap& options, std::int64_t units) {
   return poisson ? Resampling::poisson : Resampling::multinomial;
 }
 
-/// Numbers the negative units first; returns how many they are, or 0 if there is one stratum.
-std::uint64_t number_by_class(const std::vector<RowClass>& classes, bool stratified,
-                              std::vector<std::uint64_t>& numbers) {
-  const std::uint64_t negatives = stratified ? std::ranges::count(classes, RowClass::negative) : 0;
-  std::array<std::uint64_t, 2> next = {0, negatives};
-  numbers.clear();
-  for (const RowClass unit : classes) {
-    numbers.push_back(next[stratified && unit == RowClass::positive]++);
+/// Numbers the units class by class, or all as one, and returns the bounds of the strata that have
+/// any.
+std::vector<std::uint32_t> number_by_class(const std::vector<std::int32_t>& classes,
+                                           bool stratified, std::vector<std::uint64_t>& numbers) {
+  const auto stratum = [=](std::int32_t unit_class) { return stratified ? unit_class : 0; };
+  std::vector<std::uint32_t> next(stratum(std::ranges::max(classes)) + 1);
+  for (const std::int32_t unit : classes) ++next[stratum(unit)];
+  std::vector<std::uint32_t> bounds = {0};
+  for (std::uint32_t& start : next) {
+    const std::uint32_t size = std::exchange(start, bounds.back());
+    if (size > 0) bounds.push_back(start + size);
   }
-  return negatives < classes.size() ? negatives : 0;
+  numbers.clear();
+  for (const std::int32_t unit : classes) numbers.push_back(next[stratum(unit)]++);
+  return bounds;
 }
 
 }  // namespace
@@ -112,6 +116,7 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
     const bool by_position = units.resampling == Resampling::poisson || used == 0;
     if (by_position || (used == rows && !options.stratified)) {
       units.strata.units = rows;
+      units.bounds = {0, static_cast<std::uint32_t>(rows)};
       if (!explicit_positions) return units;
       std::vector<std::uint64_t> positions(rows);
       std::iota(positions.begin(), positions.end(), 0);
@@ -121,21 +126,19 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
   }
 
   kernels::Executor& executor = inputs.executor();
-  const kernels::Column placed = evaluation.classes();
-  const kernels::Column on_host = executor.to_host(placed.view);
-  const std::span classes(static_cast<const RowClass*>(on_host.view.data), rows);
+  const std::vector<std::int32_t> classes = evaluation.classes();
   Census census =
       clustered ? census_of_clusters(inputs, classes, options.stratified) : census_of_rows(classes);
   units.clusters = std::ssize(census.ids);
   units.resampling = resolve(options, std::ssize(census.classes));
   std::vector<std::uint64_t> numbers = std::move(census.ids);
   if (units.resampling == Resampling::multinomial) {
-    units.strata = {census.classes.size(),
-                    number_by_class(census.classes, options.stratified, numbers)};
+    units.bounds = number_by_class(census.classes, options.stratified, numbers);
+    units.strata = {units.bounds.back(), units.bounds.size() == 3 ? units.bounds[1] : 0};
   }
 
   for (std::int64_t row = 0; row < rows; ++row) {
-    census.of_rows[row] = classes[row] != RowClass::unused ? numbers[census.of_rows[row]] : 0;
+    census.of_rows[row] = classes[row] != unused_row ? numbers[census.of_rows[row]] : 0;
   }
   units.of_rows = place_vector(executor, std::move(census.of_rows));
   return units;

@@ -10,6 +10,8 @@ struct Units {
   /// Never `automatic`.
   Resampling resampling = Resampling::multinomial;
   kernels::Strata strata;
+  /// For the multinomial: where each stratum's units begin, and where the last one's end.
+  std::vector<std::uint32_t> bounds;
   /// uint64 by row, in the backend's memory; without data where a row's unit is its position.
   kernels::Column of_rows;
   std::int64_t clusters = 0;

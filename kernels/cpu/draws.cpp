@@ -136,7 +136,8 @@ void fill_words(const Draws& draws, const std::uint64_t* units, int count, std::
   }
 }
 
-Buffer<std::uint64_t> CpuExecutor::draw_multinomial(const Draws& draws) {
+Buffer<std::uint64_t> CpuExecutor::draw_multinomial(const Draws& draws,
+                                                    std::span<const std::uint32_t> bounds) {
   const auto units = static_cast<std::int64_t>(draws.strata.units);
   Buffer<std::uint64_t> table = workers.pool.take<std::uint64_t>(draws.count / 8 * units);
   workers.for_each(draws.count / 8, [&](std::int64_t octet) {
@@ -147,18 +148,27 @@ Buffer<std::uint64_t> CpuExecutor::draw_multinomial(const Draws& draws) {
     TileArray<std::uint32_t> picks;
     for (int lane = 0; lane < 8; ++lane) {
       std::uint8_t* counts = spare.get() + lane * units;
+      const std::uint32_t* stratum = bounds.data();
       for_each_tile(0, units, [&](std::int64_t first, int count) {
-        const int per_call = draws.strata.draws_per_call();
+        const int per_call = draws_per_call(units);
         HWY_DYNAMIC_DISPATCH(multinomial_words)
         (draws.seed, first / per_call, divide_up(count, per_call), draws.first + 8 * octet + lane,
          random);
-        const auto base = static_cast<std::uint32_t>(first);
         const Elements<std::uint32_t> halves{reinterpret_cast<const std::byte*>(random.values)};
-        if (const Strata strata = draws.strata; per_call == 4) {
-          tabulate(picks.values, count, [=](int i) { return strata.pick(base + i, halves[i]); });
-        } else {
-          tabulate(picks.values, count,
-                   [=](int i) { return strata.pick(base + i, halves[2 * i + 1], halves[2 * i]); });
+        for (int at = 0; at < count;) {
+          while (first + at >= stratum[1]) ++stratum;
+          const auto size = static_cast<int>(smaller<std::int64_t>(count, stratum[1] - first)) - at;
+          const std::uint32_t begin = stratum[0];
+          const std::uint32_t end = stratum[1];
+          if (per_call == 4) {
+            tabulate(picks.values + at, size,
+                     [=](int i) { return pick(begin, end, halves[at + i]); });
+          } else {
+            tabulate(picks.values + at, size, [=](int i) {
+              return pick(begin, end, halves[2 * (at + i) + 1], halves[2 * (at + i)]);
+            });
+          }
+          at += size;
         }
 #pragma GCC unroll 4
         for (int i = 0; i < count; ++i) ++counts[picks[i]];

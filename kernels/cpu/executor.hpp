@@ -38,7 +38,8 @@ class CpuExecutor final : public Executor {
   Column arrange(const ArrayView& view, const Partition& partition) override;
   Partition partition(const ArrayView& keys, bool drop_nan) override;
 
-  Buffer<std::uint64_t> draw_multinomial(const Draws& draws) override;
+  Buffer<std::uint64_t> draw_multinomial(const Draws& draws,
+                                         std::span<const std::uint32_t> bounds) override;
   void renumber(Ranking& ranking, const std::uint64_t* units) override;
   std::vector<double> resample_terms(const Rows& rows, const BinaryRule& rule,
                                      std::span<const Term> terms, const std::uint64_t* units,

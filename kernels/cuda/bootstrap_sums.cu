@@ -11,12 +11,13 @@ namespace {
 constexpr int thread_terms = 5;
 
 __global__ void __launch_bounds__(block_threads)
-    count_draws(Draws draws, unsigned long long* table) {
+    count_draws(Draws draws, const std::uint32_t* bounds, std::int64_t strata,
+                unsigned long long* table) {
   const auto units = static_cast<std::int64_t>(draws.strata.units);
   const auto replicate = static_cast<std::uint32_t>(draws.first + blockIdx.y);
   unsigned long long* words = table + blockIdx.y / 8 * units;
   const unsigned long long one = 1ULL << blockIdx.y % 8 * 8;
-  const int per_call = draws.strata.draws_per_call();
+  const int per_call = draws_per_call(units);
   for (std::int64_t call = grid_index(); call * per_call < units; call += grid_size()) {
     const auto random = bits_as<std::array<std::uint32_t, 4>>(
         philox(draws.seed, call, replicate, Philox::multinomial_stream));
@@ -24,9 +25,11 @@ __global__ void __launch_bounds__(block_threads)
     for (int i = 0; i < 4; ++i) {
       const std::int64_t draw = call * per_call + i;
       if (i >= per_call || draw >= units) break;
+      const std::uint32_t* own =
+          bounds + last_at_most(bounds, strata, static_cast<std::uint32_t>(draw));
       const std::uint32_t unit =
-          per_call == 4 ? draws.strata.pick(draw, random[i])
-                        : draws.strata.pick(draw, random[i % 2 * 2 + 1], random[i % 2 * 2]);
+          per_call == 4 ? pick(own[0], own[1], random[i])
+                        : pick(own[0], own[1], random[i % 2 * 2 + 1], random[i % 2 * 2]);
       atomicAdd(words + unit, one);
     }
   }
@@ -107,11 +110,14 @@ __global__ void __launch_bounds__(replicate_threads)
 
 }  // namespace
 
-Buffer<std::uint64_t> CudaExecutor::draw_multinomial(const Draws& draws) {
+Buffer<std::uint64_t> CudaExecutor::draw_multinomial(const Draws& draws,
+                                                     std::span<const std::uint32_t> bounds) {
   const auto units = static_cast<std::int64_t>(draws.strata.units);
   auto table = device.zeroed<std::uint64_t>(draws.count / 8 * units);
   const dim3 grid(device.blocks_for(divide_up(units, 16 * block_threads)), draws.count);
-  launch(device, count_draws, grid, draws, reinterpret_cast<unsigned long long*>(table.get()));
+  const auto placed = device.upload(bounds);
+  launch(device, count_draws, grid, draws, placed.get(), std::ssize(bounds) - 1,
+         reinterpret_cast<unsigned long long*>(table.get()));
   return table;
 }
 

@@ -72,7 +72,10 @@ void Device::copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind 
   if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, kind, stream), "copying");
 }
 
-void Device::synchronize() const { check(cudaStreamSynchronize(stream), "computing"); }
+void Device::synchronize() {
+  check(cudaStreamSynchronize(stream), "computing");
+  in_flight_.clear();
+}
 
 }  // namespace gpu
 

@@ -39,11 +39,13 @@ class Device {
     return buffer;
   }
 
-  /// For small arrays. The runtime has read `values` by the time this returns.
+  /// For small arrays, which need not outlive the call.
   template <class T>
   Buffer<T> upload(std::span<const T> values) {
     Buffer<T> buffer = pool.take<T>(std::ssize(values));
-    copy(buffer.get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice);
+    const std::span<const std::byte> bytes = std::as_bytes(values);
+    copy(buffer.get(), in_flight_.emplace_back(bytes.begin(), bytes.end()).data(), bytes.size(),
+         cudaMemcpyHostToDevice);
     return buffer;
   }
 
@@ -63,7 +65,7 @@ class Device {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const;
-  void synchronize() const;
+  void synchronize();
 
   const int ordinal;
   cudaStream_t stream;
@@ -72,6 +74,8 @@ class Device {
 
  private:
   int multiprocessors_ = 0;
+  /// CUDA may read pageable memory at any time until the stream is synchronised.
+  std::vector<std::vector<std::byte>> in_flight_;
 };
 
 }  // namespace cumetrics::kernels::gpu

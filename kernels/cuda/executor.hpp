@@ -43,7 +43,8 @@ class CudaExecutor final : public Executor {
                       const ArrayView& scores) override;
   Column gather(const ArrayView& view, const std::uint64_t* order, std::int64_t count) override;
 
-  Buffer<std::uint64_t> draw_multinomial(const Draws& draws) override;
+  Buffer<std::uint64_t> draw_multinomial(const Draws& draws,
+                                         std::span<const std::uint32_t> bounds) override;
   void renumber(Ranking& ranking, const std::uint64_t* units) override;
   std::vector<double> resample_terms(const Rows& rows, const BinaryRule& rule,
                                      std::span<const Term> terms, const std::uint64_t* units,

@@ -66,7 +66,7 @@ CUMETRICS_HOST_DEVICE std::uint64_t poisson_octet(std::uint64_t seed, std::uint6
   return draws;
 }
 
-/// Units numbered from 0, those of the first stratum first. With one stratum, `first` is 0.
+/// Units numbered from 0, as the jackknife divides them. Unless there are two strata, `first` is 0.
 struct Strata {
   /// 0 where units are known by their ids alone.
   std::uint64_t units = 0;
@@ -79,21 +79,20 @@ struct Strata {
   CUMETRICS_HOST_DEVICE std::uint64_t size(std::uint64_t unit) const {
     return unit < first ? first : units - first;
   }
-
-  /// Multinomial draws from one call of Philox. 32 bits pick among up to 2^17 units as evenly as
-  /// 16 bits draw from the Poisson; more units take 64.
-  CUMETRICS_HOST_DEVICE int draws_per_call() const { return units <= 1 << 17 ? 4 : 2; }
-
-  /// The unit that multinomial draw number `draw` picks, given the halves of a 64-bit fraction.
-  /// Units are fewer than 2^32.
-  CUMETRICS_HOST_DEVICE std::uint32_t pick(std::uint32_t draw, std::uint32_t high,
-                                           std::uint32_t low = 0) const {
-    const auto split = static_cast<std::uint32_t>(first);
-    const std::uint32_t count = draw < split ? split : static_cast<std::uint32_t>(units) - split;
-    const std::uint64_t product = std::uint64_t{high} * count + (std::uint64_t{low} * count >> 32);
-    return (draw < split ? 0 : split) + static_cast<std::uint32_t>(product >> 32);
-  }
 };
+
+/// Multinomial draws from one call of Philox. 32 bits pick among up to 2^17 units as evenly as 16
+/// bits draw from the Poisson; more units take 64.
+CUMETRICS_HOST_DEVICE int draws_per_call(std::uint64_t units) { return units <= 1 << 17 ? 4 : 2; }
+
+/// The unit from `begin` to `end` that the halves of a 64-bit fraction pick. A multinomial
+/// replicate makes one draw for each unit, numbered alike, within that unit's stratum.
+CUMETRICS_HOST_DEVICE std::uint32_t pick(std::uint32_t begin, std::uint32_t end, std::uint32_t high,
+                                         std::uint32_t low = 0) {
+  const std::uint32_t count = end - begin;
+  const std::uint64_t product = std::uint64_t{high} * count + (std::uint64_t{low} * count >> 32);
+  return begin + static_cast<std::uint32_t>(product >> 32);
+}
 
 /// The groups of the jackknife behind BCa's acceleration. Two strata take half of them each.
 inline constexpr int jackknife_groups = 128;

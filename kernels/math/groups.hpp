@@ -39,7 +39,8 @@ CUMETRICS_HOST_DEVICE GroupRun merge(const GroupRun& a, const GroupRun& b) {
           b.last_key};
 }
 
-/// A weighted sum of the groups' AUCs, and the sum of those weights.
+/// A weighted sum of the groups' AUCs, and the sum of those weights. A group too light for the
+/// product of its weights makes the first NaN.
 struct AucSum {
   double auc = 0;
   double weight = 0;
@@ -54,16 +55,16 @@ struct GroupSums {
   AucSum by_positives;
   /// In a replicate, a group counts as often as it was drawn.
   AucSum equally;
-  std::int64_t two_class = 0;
   std::int64_t one_class = 0;
 
   CUMETRICS_HOST_DEVICE void add(const GroupRun& group) {
     const double pairs = 2 * group.counts.tp * group.counts.fp;
     const double weight = group.counts.tp + group.counts.fp;
-    two_class += pairs > 0;
-    one_class += (pairs == 0) & (weight > 0);
-    if (pairs == 0) return;
-    const double auc = (pairs - group.discordant) / pairs;
+    const bool has_both = (group.counts.tp > 0) & (group.counts.fp > 0);
+    one_class += !has_both & (weight > 0);
+    if (!has_both) return;
+    const double auc = pairs > 1e-290 ? (pairs - group.discordant) / pairs
+                                      : std::numeric_limits<double>::quiet_NaN();
     const double times = weight / group.base;
     by_rows = by_rows + AucSum{auc * weight, weight};
     by_positives = by_positives + AucSum{auc * group.counts.tp, group.counts.tp};
@@ -73,7 +74,7 @@ struct GroupSums {
 
 CUMETRICS_HOST_DEVICE GroupSums merge(const GroupSums& a, const GroupSums& b) {
   return {a.by_rows + b.by_rows, a.by_positives + b.by_positives, a.equally + b.equally,
-          a.two_class + b.two_class, a.one_class + b.one_class};
+          a.one_class + b.one_class};
 }
 
 class GroupWalk {

@@ -106,6 +106,6 @@ CUMETRICS_HOST_DEVICE RowCounts merge(RowCounts a, RowCounts b) {
 }
 
 /// What a row is to a bootstrap. The used rows of a regression are all `negative`.
-enum class RowClass : std::uint8_t { negative, positive, unused };
+enum class RowClass : std::int8_t { unused = -1, negative, positive };
 
 }  // namespace cumetrics::kernels

@@ -1,3 +1,4 @@
+#include "reference/bootstrap.hpp"
 #include "support/fixture.hpp"
 
 namespace cumetrics::testing {
@@ -31,6 +32,31 @@ TEST_P(BootstrapFamilies, HardLabels) {
     sample = multiclass_sample({scaled(2500, 1100), 40, Outputs::labels, plan.weights});
     sample.cluster = random_clusters(sample.truth.rows());
     check_multiclass(sample, {.metrics = Names{"f1_macro", "mcc"}, .ci = plan.bootstrap()});
+  }
+}
+
+TEST_P(BootstrapFamilies, StratifiedDrawsStayWithinEachClass) {
+  // The classes alternate along the rows, and their strata end inside tiles and calls of Philox.
+  constexpr std::size_t size = 333;
+  std::vector<int> truth;
+  std::vector<int> predicted;
+  for (std::size_t row = 0; row < 3 * size; ++row) {
+    truth.push_back(std::array{10, 20, 70}[row % 3]);
+    predicted.push_back(row % 7 < 4 ? truth.back() : 5);
+  }
+  const Report report = cumetrics::multiclass(
+      context(), truth, predicted,
+      {.metrics = {"tp"}, .ci = Bootstrap{.replicates = 9, .stratified = true, .seed = 4}});
+  for (std::uint32_t replicate = 0; replicate < 9; ++replicate) {
+    const auto draws = reference::multinomial_draws(4, replicate, 3 * size, {size, 2 * size});
+    for (std::size_t stratum = 0; stratum < 3; ++stratum) {
+      double found = 0;
+      for (std::size_t row = stratum; row < 3 * size; row += 3) {
+        if (truth[row] == predicted[row]) found += draws[stratum * size + row / 3];
+      }
+      const Metric& tp = report.at("tp[" + std::to_string(truth[stratum]) + "]");
+      EXPECT_EQ(tp.interval->replicates[replicate], found);
+    }
   }
 }
 

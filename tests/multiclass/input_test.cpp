@@ -125,7 +125,6 @@ TEST_P(MulticlassInput, BadOptionsAreErrors) {
   expect_multiclass_error(labels, {.metrics = Names{"f1_marco"}}, {"f1_marco", "f1_macro"});
   expect_multiclass_error(two_rows(), {.metrics = Names{"top_k_accuracy@0"}}, {"top_k_accuracy"});
   expect_multiclass_error(two_rows(), {.ci = DeLong{}}, {"DeLong"});
-  expect_multiclass_error(labels, {.ci = Bootstrap{.stratified = true}}, {"stratified"});
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ MISTAKES = [
     ({"ci": cm.Bootstrap(seed=-1)}, "seed is -1"),
     ({"ci": cm.Bootstrap(cluster=[1, 2])}, "cluster has 2 rows"),
     ({"ci": cm.Bootstrap(cluster=["a", None, "b", "b"])}, "cluster has 1 NaN value.*row 1"),
-    ({"ci": cm.Bootstrap(cluster=[1, 1, 2, 2], stratified=True)}, "both classes"),
+    ({"ci": cm.Bootstrap(cluster=[1, 1, 2, 2], stratified=True)}, "different classes"),
     ({"ci": cm.Bootstrap(resampling="poisson", stratified=True)}, "use multinomial"),
     ({"ci": cm.DeLong(), "metrics": ["f1"]}, "not for f1; use a bootstrap"),
     ({"ci": cm.DeLong(), "weights": [1, 2, 3, 4]}, "equal weights"),

@@ -47,14 +47,19 @@ int poisson_draw(std::uint64_t seed, std::uint64_t unit, std::uint32_t replicate
 }
 
 std::vector<int> multinomial_draws(std::uint64_t seed, std::uint32_t replicate, std::size_t units,
-                                   std::size_t first_stratum) {
+                                   const std::vector<std::size_t>& stratum_ends) {
   std::vector<int> counts(units);
   for (std::size_t j = 0; j < units; ++j) {
     const std::uint64_t word =
         units <= 131072 ? std::uint64_t{philox({low(j / 4), 0, replicate, 1}, seed)[j % 4]} << 32
                         : long_word(philox({low(j / 2), high(j / 2), replicate, 1}, seed), j);
-    ++counts[j < first_stratum ? scale(word, first_stratum)
-                               : first_stratum + scale(word, units - first_stratum)];
+    std::size_t begin = 0;
+    std::size_t end = units;
+    for (const std::size_t bound : stratum_ends) {
+      if (bound <= j) begin = std::max(begin, bound);
+      if (bound > j) end = std::min(end, bound);
+    }
+    ++counts[begin + scale(word, end - begin)];
   }
   return counts;
 }
@@ -81,7 +86,7 @@ std::vector<int> resample_counts(const std::vector<Member>& rows, Scheme scheme,
 
   const auto first_stratum =
       static_cast<std::size_t>(std::ranges::count(units, false, &Unit::first));
-  const std::vector<int> draws = multinomial_draws(seed, replicate, units.size(), first_stratum);
+  const std::vector<int> draws = multinomial_draws(seed, replicate, units.size(), {first_stratum});
   for (const Member& row : rows) {
     counts.push_back(draws[std::ranges::lower_bound(units, unit_of(row)) - units.begin()]);
   }

@@ -15,10 +15,10 @@ PhiloxWords philox(PhiloxWords counter, std::uint64_t seed);
 /// How often a unit appears in a Poisson(1) replicate.
 int poisson_draw(std::uint64_t seed, std::uint64_t unit, std::uint32_t replicate);
 
-/// How often each of `units` units appears in a multinomial replicate. The first `first_stratum`
-/// units, and the rest, are each drawn among themselves.
+/// How often each of `units` units appears in a multinomial replicate. Draws stay within
+/// the strata that `stratum_ends` divides the units into.
 std::vector<int> multinomial_draws(std::uint64_t seed, std::uint32_t replicate, std::size_t units,
-                                   std::size_t first_stratum = 0);
+                                   const std::vector<std::size_t>& stratum_ends = {});
 
 enum class Scheme { multinomial, stratified, poisson };
 

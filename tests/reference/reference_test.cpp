@@ -63,7 +63,7 @@ TEST(Reference, DrawsHaveMeanAndVarianceOne) {
 TEST(Reference, StrataKeepTheirSizeAndClustersStayTogether) {
   const std::vector<Member> rows = {{5, true}, {-2, false}, {5, true}, {9, false}, {0, false}};
   for (std::uint32_t replicate = 0; replicate < 20; ++replicate) {
-    const std::vector<int> draws = multinomial_draws(3, replicate, 4, 3);
+    const std::vector<int> draws = multinomial_draws(3, replicate, 4, {3});
     EXPECT_EQ(draws[0] + draws[1] + draws[2], 3);
     EXPECT_EQ(resample_counts(rows, Scheme::stratified, 3, replicate),
               (std::vector<int>{1, draws[0], 1, draws[2], draws[1]}));

@@ -70,6 +70,20 @@ TEST_P(SlicesGroups, OneGroupOfMoreThanAChunkIsThePlainAuc) {
   }
 }
 
+TEST_P(SlicesGroups, AGroupTooLightForFloat64IsUndefined) {
+  const std::vector labels = {1, 0, 1, 0};
+  const std::vector scores = {0.9, 0.1, 0.1, 0.9};
+  const std::vector groups = {0, 0, 1, 1};
+  const auto with_weight = [&](double light) {
+    const std::vector weights = {1., 1., light, light};
+    return cumetrics::binary(context(), labels, scores,
+                             {.metrics = {"group_auc_equal"}, .weights = weights, .group = groups})
+        .metrics[0];
+  };
+  EXPECT_DOUBLE_EQ(with_weight(1e-100).value, 0.5);
+  EXPECT_EQ(with_weight(1e-170).reason, "the weights differ too widely for float64");
+}
+
 TEST_P(SlicesGroups, IdsOfEveryKind) {
   Sample sample = binary_sample({130, Scores::smooth, Weights::none, DType::float16});
   for (const Column& ids : std::vector<Column>{{{0x1p63L - 1, -0x1p63L, 0x1p63L - 2}, DType::int64},

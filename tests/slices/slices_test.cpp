@@ -145,6 +145,12 @@ TEST_P(Slices, TooManySlicesAreAnError) {
   expect_regression_error({.truth = keys, .predictions = keys, .by = keys}, {}, {"by", "slices"});
 }
 
+TEST_P(Slices, TooManyClassesTimesSlicesAreAnError) {
+  const Column keys = sequence(4000);
+  expect_multiclass_error({.truth = keys, .predictions = keys, .by = keys}, {},
+                          {"slices", "classes", "limit"});
+}
+
 TEST_P(Slices, ModelsAreComparedInEachSlice) {
   const Sample sample =
       sliced(binary_sample({200, Scores::heavy_ties, Weights::smooth}), small_keys());

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "host/core/definition.hpp"
 
@@ -11,6 +12,8 @@ Value group_auc(const Evidence& e) {
   Value value = ratio(sum.auc, sum.weight, "no group has both classes");
   value.left_out = e.groups->one_class;
   if (value.reason != nullptr) return value;
+  if (std::isnan(value.value))
+    return undefined_because("the weights differ too widely for float64");
   value.value = std::clamp(value.value, 0., 1.);
   if (value.left_out > 0) value.reason = "groups with one class";
   return value;

@@ -23,7 +23,8 @@ Value spread(const Evidence& e, const Moments& moments, const char* reason_if_co
   const Value sum = finite(e, moments.squared_deviation);
   if (sum.value == 0) return undefined_because(reason_if_constant);
   if (sum.value < 1e-300) {
-    return undefined_because("the values are too small for float64 sums; rescale them");
+    return undefined_because("the values are too small for float64 sums; rescale them",
+                             InAverage::undefined);
   }
   return sum;
 }

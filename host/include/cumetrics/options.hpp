@@ -35,7 +35,7 @@ struct Bootstrap {
   double level = 0.95;
   Method method = Method::bca;
   Resampling resampling = Resampling::automatic;
-  /// Keeps the number of units in each class of a binary task fixed.
+  /// Keeps the number of units in each class fixed; for binary and multiclass tasks.
   bool stratified = false;
   /// One id a row; rows that share an id are drawn together.
   std::optional<ArrayView> cluster = {};

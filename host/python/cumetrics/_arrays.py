@@ -1,7 +1,9 @@
 """From what users pass to what the core reads in place: a NumPy array or a DLPack capsule."""
 
+import contextlib
 import math
 import numbers
+import sys
 from typing import Any
 
 import numpy as np
@@ -97,6 +99,14 @@ def _numbers_if_possible(array: NDArray[Any], argument: str) -> NDArray[Any]:
     return converted.reshape(array.shape)
 
 
+def _on_its_device(values: Any, ordinal: int) -> Any:
+    """PyTorch and CuPy export a tensor only while its GPU is their current one."""
+    if hasattr(values, "resolve_neg"):
+        return sys.modules["torch"].cuda.device(ordinal)
+    device = getattr(values, "device", None)
+    return device if hasattr(device, "__enter__") else contextlib.nullcontext()
+
+
 def numeric(values: Any, argument: str) -> object:
     """A numeric array for the core. NumPy arrays and tensors are not copied."""
     if type(values) is np.ndarray and values.dtype.kind in "biuf" and values.dtype.isnative:
@@ -104,9 +114,11 @@ def numeric(values: Any, argument: str) -> object:
     if is_tensor(values):
         if hasattr(values, "resolve_neg"):
             values = values.detach().resolve_neg()
-        if values.__dlpack_device__()[0] in _DLPACK_CUDA:
+        kind, ordinal = values.__dlpack_device__()
+        if kind in _DLPACK_CUDA:
             # The producer makes the stream that the core uses wait for its own.
-            return values.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
+            with _on_its_device(values, ordinal):
+                return values.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
         return values.__dlpack__()
     array = to_numpy(values, argument)
     if array.dtype.kind in "biuf":
