@@ -142,6 +142,8 @@ void bind_stand_in(nb::module_& module) {
       .value("class_precision", Formula::class_precision)
       .value("clipped_class_loss", Formula::clipped_class_loss)
       .value("clipped_label_loss", Formula::clipped_label_loss)
+      .value("poisson_deviance", Formula::poisson_deviance)
+      .value("gamma_deviance", Formula::gamma_deviance)
       .value("row_auc", Formula::row_auc)
       .value("row_average_precision", Formula::row_average_precision)
       .value("label_ranking_precision", Formula::label_ranking_precision)
@@ -160,7 +162,7 @@ void bind_stand_in(nb::module_& module) {
   define("regression", evaluate_regression, "metrics"_a);
   define("row_mean", row_mean, "formula"_a, "a"_a, "b"_a);
   bind_stand_in_curves(module);
-  bind_stand_in_indicators(module);
+  bind_stand_in_counts(module);
   bind_stand_in_values(module);
 }
 

@@ -14,7 +14,7 @@
 namespace cumetrics::bindings {
 
 void bind_stand_in_curves(nanobind::module_& module);
-void bind_stand_in_indicators(nanobind::module_& module);
+void bind_stand_in_counts(nanobind::module_& module);
 void bind_stand_in_values(nanobind::module_& module);
 
 /// Runs `compute` without the GIL. Bad input becomes a plain `ValueError`, less the advice after

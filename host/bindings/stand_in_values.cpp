@@ -1,6 +1,10 @@
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <string_view>
+#include <unordered_map>
 
 #include "host/bindings/arrays.hpp"
 #include "host/bindings/context.hpp"
@@ -111,6 +115,23 @@ nb::object positions(PythonContext& context, nb::handle array, const nb::list& c
   return result.array();
 }
 
+nb::tuple factorize(
+    const nb::ndarray<const std::uint8_t, nb::ndim<2>, nb::c_contig, nb::device::cpu>& text) {
+  const auto* bytes = reinterpret_cast<const char*>(text.data());
+  const std::size_t width = text.shape(1);
+  const NewArray<std::int64_t> codes({text.shape(0)});
+  std::vector<std::size_t> first_rows;
+  without_gil([&] {
+    std::unordered_map<std::string_view, std::size_t> seen;
+    for (std::size_t row = 0; row < text.shape(0); ++row) {
+      const auto [entry, is_new] = seen.try_emplace({bytes + row * width, width}, seen.size());
+      if (is_new) first_rows.push_back(row);
+      codes.data()[row] = static_cast<std::int64_t>(entry->second);
+    }
+  });
+  return nb::make_tuple(codes.array(), first_rows);
+}
+
 }  // namespace
 
 nb::object label_to_python(Number label) {
@@ -132,6 +153,7 @@ void bind_stand_in_values(nb::module_& module) {
   module.def("extent", extent);
   module.def("two_values", two_values);
   module.def("positions", positions);
+  module.def("factorize", factorize);
 }
 
 }  // namespace cumetrics::bindings

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import scipy.sparse
+from cumetrics.metrics import confusion_matrix
 
 from .agreement import agree, grid
 from .samples import ALPHABETS, draws, indicator, label_pair, pick, some_labels, weights
@@ -144,6 +145,20 @@ def test_indicators_of_other_values(values):
 )
 def test_report_names_labels_as_their_dtype_does(rows):
     agree("classification_report", *rows)
+
+
+def test_matrices_with_more_cells_than_rows():
+    for rng, n in draws(7):
+        rows, w = label_pair(rng, 100 + n, np.arange(-50, 150)), weights(rng, 100 + n)
+        for labels in (None, range(120, -60, -1)):
+            agree("confusion_matrix", *rows, sample_weight=w, labels=labels)
+            agree("cohen_kappa_score", *rows, sample_weight=w, labels=labels, weights="linear")
+
+
+def test_a_matrix_too_large_for_memory_is_refused():
+    labels = np.arange(100_000)
+    with pytest.raises(ValueError, match="GiB"):
+        confusion_matrix(labels, labels)
 
 
 def test_few_labels_among_many_classes_need_no_large_matrix():

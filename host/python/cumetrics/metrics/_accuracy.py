@@ -40,5 +40,9 @@ def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLi
     if isinstance(pair, LabelPair):
         right, wrong = _right_and_wrong(pair)
         return wrong / (right + wrong)
+    rows, columns = pair.truth.shape
+    if rows < columns:
+        counts, weights = compiled.distinct_rows(pair.row_counts(None), pair.host_weights)
+        return float((errors_of(counts) * weights).sum() / (columns * weights.sum()))
     counts = pair.class_counts(None)
     return float(errors_of(counts).sum() / counts.sum())

@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 
 from . import _calls
 from ._calls import TP, compiled, support_of
-from ._inputs import ArrayLike, dtype_of, label_list
+from ._inputs import ArrayLike, dtype_of, label_list, on_host
 from ._labels import Labels, classes_of
 from ._options import check_choice, check_flag, check_real, is_real
 from ._signals import invalid, warn, warn_undefined
 from ._targets import IndicatorPair, LabelPair, count_dtype, read_label_pair, read_pair
+
+# The core is as quick up to the first, and refuses a matrix beyond the second.
+_FEW_CELLS, _MOST_CELLS = 64**2, 2**28
 
 
 def _warn_if_one_class(classes: int) -> None:
@@ -23,18 +26,26 @@ def _warn_if_one_class(classes: int) -> None:
 def _matrix(pair: LabelPair, labels: ArrayLike) -> NDArray[Any]:
     """Rows with a true or a predicted label outside `labels` are left out."""
     whole = pair.weights is None or dtype_of(pair.weights).kind != "f"
+    truth, prediction = Labels(pair.truth, pair.names), Labels(pair.prediction, pair.names)
     wanted = label_list(labels)
-    if wanted is None:
-        matrix = pair.matrix(whole)
-    else:
-        truth, prediction = Labels(pair.truth, pair.names), Labels(pair.prediction, pair.names)
-        if set(truth.code_of(wanted)).isdisjoint(classes_of(Labels(pair.truth))):
-            raise ValueError("none of labels occurs among the true labels")
-        classes_of(prediction, "y_pred")  # Refuses continuous values.
-        rows = truth.positions(wanted), prediction.positions(wanted)
-        classes = [*range(len(wanted)), compiled.UNLISTED]
-        matrix = _calls.confusion_matrix(*rows, pair.weights, classes, whole)[:-1, :-1].copy()
-    _warn_if_one_class(len(matrix))
+    results = pair.evaluate()
+    if wanted is not None and set(truth.code_of(wanted)).isdisjoint(classes_of(Labels(pair.truth))):
+        raise ValueError("none of labels occurs among the true labels")
+    classes = pair.labels(results) if wanted is None else wanted
+    size = len(classes)
+    _warn_if_one_class(size)
+    mostly_empty = max(pair.truth.shape[0], _FEW_CELLS) < size * size <= _MOST_CELLS
+    if wanted is None and not mostly_empty:
+        return _calls.confusion_matrix(
+            pair.truth, pair.prediction, pair.weights, results.classes, whole
+        )
+    rows = truth.positions(classes), prediction.positions(classes)
+    if not mostly_empty:
+        codes = [*range(size), compiled.UNLISTED]
+        return _calls.confusion_matrix(*rows, pair.weights, codes, whole)[:-1, :-1].copy()
+    # The core would write every cell; these zeros cost nothing until a row lands in their page.
+    matrix = np.zeros((size, size), np.int64 if whole else np.float64)
+    compiled.add_to_cells(matrix, *rows, None if pair.weights is None else on_host(pair.weights))
     return matrix
 
 
@@ -125,14 +136,16 @@ def cohen_kappa_score(
     gaps = np.subtract.outer(positions, positions)
     costs = np.abs(gaps) if weights == "linear" else gaps * gaps if weights else gaps != 0
     total = matrix.sum()
-    by_chance = matrix.sum(axis=1) @ costs @ (matrix.sum(axis=0) / (total or 1))
+    # einsum, unlike a product of matrices, does not wake BLAS's threads.
+    shares = matrix.sum(axis=0) / (total or 1)
+    by_chance = (matrix.sum(axis=1) * np.einsum("ij,j->i", costs, shares)).sum()
     if by_chance == 0:
         warn_undefined(
             f"kappa is undefined unless the raters use two labels, and is set to "
             f"{replace_undefined_by}; replace_undefined_by chooses that value"
         )
         return replace_undefined_by
-    return float(1 - np.vdot(costs, matrix) / by_chance)
+    return float(1 - np.einsum("ij,ij->", costs, matrix) / by_chance)
 
 
 def _ratio_replacements(value: Any) -> tuple[float, float]:

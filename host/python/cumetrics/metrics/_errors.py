@@ -16,7 +16,7 @@ def mean_absolute_error(
     multioutput: Multioutput = "uniform_average",
 ) -> Any:
     """The mean of abs(y_true - y_pred)."""
-    return Outputs(y_true, y_pred, sample_weight, multioutput).loss("mae")
+    return Outputs(y_true, y_pred, sample_weight, multioutput).mean_loss("mae")
 
 
 def mean_squared_error(
@@ -27,7 +27,7 @@ def mean_squared_error(
     multioutput: Multioutput = "uniform_average",
 ) -> Any:
     """The mean of (y_true - y_pred)^2."""
-    return Outputs(y_true, y_pred, sample_weight, multioutput).loss("mse")
+    return Outputs(y_true, y_pred, sample_weight, multioutput).mean_loss("mse")
 
 
 def root_mean_squared_error(
@@ -61,7 +61,7 @@ def mean_absolute_percentage_error(
 ) -> Any:
     """The mean of abs(error) / max(abs(y_true), float64's epsilon), as a fraction."""
     outputs = Outputs(y_true, y_pred, sample_weight, multioutput)
-    return outputs.loss(f"mape@{sys.float_info.epsilon}")
+    return outputs.mean_loss(f"mape@{sys.float_info.epsilon}")
 
 
 def mean_pinball_loss(
@@ -74,7 +74,7 @@ def mean_pinball_loss(
 ) -> Any:
     """The mean of `alpha` times a shortfall, or 1 - `alpha` times an excess."""
     check_real("alpha", alpha, 0, 1)
-    return Outputs(y_true, y_pred, sample_weight, multioutput).loss(f"pinball@{float(alpha)}")
+    return Outputs(y_true, y_pred, sample_weight, multioutput).mean_loss(f"pinball@{float(alpha)}")
 
 
 def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
@@ -124,7 +124,7 @@ def mean_tweedie_deviance(
     outputs = Outputs(y_true, y_pred, sample_weight)
     outputs.check_single()
     outputs.check_deviance(power)
-    return float(outputs.loss(f"tweedie_deviance@{float(power)}" if power else "mse"))
+    return outputs.deviance(power, outputs.prediction)
 
 
 def mean_poisson_deviance(

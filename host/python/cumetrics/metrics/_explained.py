@@ -23,10 +23,13 @@ def _is_too_short(outputs: Outputs, name: str) -> bool:
     return True
 
 
+def _constant(value: float, like: Array) -> Floats:
+    return np.broadcast_to(np.float64(value), tuple(like.shape))
+
+
 def _variances(values: Array, weights: Array) -> Floats:
     """1 - R2 of predicting 0 is the mean square over the variance, too large for cancellation."""
-    zeros = np.broadcast_to(np.int8(0), tuple(values.shape))
-    r2, mean_square = _calls.regression(values, zeros, weights, "r2", "mse")
+    r2, mean_square = _calls.regression(values, _constant(0, values), weights, "r2", "mse")
     return np.fmax(mean_square / (1 - r2), 0)
 
 
@@ -119,6 +122,16 @@ def d2_absolute_error_score(
     return d2_pinball_score(y_true, y_pred, sample_weight=sample_weight, multioutput=multioutput)
 
 
+def _explained_deviance(outputs: Outputs, power: float) -> float:
+    if power not in (1, 2):
+        return float(outputs.evaluate(f"d2_tweedie@{float(power)}" if power else "r2")[0][0])
+    # These powers have quicker formulas, and targets that are their own absolute errors from 0.
+    truth = outputs.truth
+    mean, r2 = _calls.regression(truth, _constant(0, truth), outputs.weights, "mae", "r2")
+    baseline = 0 if np.isnan(r2[0]) else outputs.deviance(power, _constant(mean[0], truth))
+    return 1 - outputs.deviance(power, outputs.prediction) / baseline if baseline else math.nan
+
+
 def d2_tweedie_score(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -133,7 +146,7 @@ def d2_tweedie_score(
     if _is_too_short(outputs, "D2"):
         return math.nan
     outputs.check_deviance(power)
-    score = float(outputs.evaluate(f"d2_tweedie@{float(power)}" if power else "r2")[0][0])
+    score = _explained_deviance(outputs, power)
     if not math.isnan(score):
         return score
     if not _variances(outputs.truth, outputs.weights).any() and (

@@ -1,12 +1,13 @@
 """A regression's arguments, and the average over its outputs."""
 
+import contextlib
 import math
 from typing import Any
 
 import numpy as np
 
 from . import _calls
-from ._calls import Floats
+from ._calls import Array, Floats, compiled
 from ._inputs import (
     ArrayLike,
     as_array,
@@ -62,6 +63,22 @@ class Outputs:
         """A metric that is NaN only where it overflows."""
         return self.averaged(np.fmin(self.evaluate(metric)[0], math.inf))
 
+    def mean_loss(self, metric: str) -> Any:
+        """As `loss`, for a mean over the rows: outputs that count equally are read as one."""
+        arrays = self.truth, self.prediction
+        if (
+            width_of(self.truth) > 1
+            and self.weights is None
+            and isinstance(self.multioutput, str)
+            and self.multioutput == "uniform_average"
+            and all(isinstance(a, np.ndarray) and a.flags.c_contiguous for a in arrays)
+        ):
+            # An error is left to the call by output, which names the right row.
+            with contextlib.suppress(ValueError):
+                mean = _calls.regression(self.truth.ravel(), self.prediction.ravel(), None, metric)
+                return float(np.fmin(mean[0][0], math.inf))
+        return self.loss(metric)
+
     def averaged(self, values: Floats) -> Any:
         if isinstance(self.multioutput, np.ndarray):
             return float(np.average(values, weights=self.multioutput))
@@ -76,6 +93,14 @@ class Outputs:
     def lowest(self) -> tuple[float, float]:
         """Of the targets and of the predictions, in rows of weight zero too."""
         return finite_extent(self.truth, "y_true")[0], finite_extent(self.prediction, "y_pred")[0]
+
+    def deviance(self, power: float, prediction: Array) -> float:
+        rows, kinds = (self.truth, prediction, self.weights), compiled.Formula
+        if power in (1, 2):
+            formula = kinds.poisson_deviance if power == 1 else kinds.gamma_deviance
+            return _calls.row_mean(*rows, formula)[0]
+        metric = f"tweedie_deviance@{float(power)}" if power else "mse"
+        return float(np.fmin(_calls.regression(*rows, metric)[0][0], math.inf))
 
     def check_deviance(self, power: float) -> None:
         if power == 0:

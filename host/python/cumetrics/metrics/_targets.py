@@ -36,18 +36,10 @@ class LabelPair:
         self.prediction = prediction.positions(self.names)
 
     def evaluate(self, *metrics: str) -> ClassResults:
-        rows = self.truth, self.prediction, self.weights
-        return _calls.multiclass(*rows, list(metrics), self._classes())
-
-    def matrix(self, whole: bool) -> NDArray[Any]:
-        rows = self.truth, self.prediction, self.weights
-        return _calls.confusion_matrix(*rows, self._classes(), whole)
-
-    def _classes(self) -> list[Any]:
-        """Empty where the core finds them by itself; it passes over rows of weight zero."""
-        if not has_zero(self.weights):
-            return []
-        return _calls.multiclass(self.truth, self.prediction, None, [], []).classes
+        """Over every label that occurs; by itself the core passes over rows of weight zero."""
+        rows = self.truth, self.prediction
+        classes = _calls.multiclass(*rows, None, [], []).classes if has_zero(self.weights) else []
+        return _calls.multiclass(*rows, self.weights, list(metrics), classes)
 
     def labels(self, results: ClassResults) -> list[Any]:
         return self.names or results.classes

@@ -8,7 +8,8 @@
 #include "host/bindings/stand_in.hpp"
 #include "host/core/row_means.hpp"
 
-// Counts along the rows of label indicator matrices, dense or sparse.
+// Counts that the core's tables do not suit: along rows, of sparse indicators, and of few rows in
+// many cells.
 namespace cumetrics::bindings {
 namespace {
 
@@ -103,11 +104,16 @@ nb::tuple distinct_rows(const Table& counts, const Weights& weights) {
   check_rows(weights, counts.shape(0));
   using Cells = std::array<double, 4>;
   std::map<Cells, long double> shares;
+  // Few kinds of row are common, and this saves searching for them.
+  std::array<decltype(shares)::pointer, 1024> recent = {};
   without_gil([&] {
     for (std::size_t row = 0; row < counts.shape(0); ++row) {
       const double* cells = counts.data() + 4 * row;
       const double weight = weight_at(weights, row);
-      shares[weight > 0 ? Cells{cells[0], cells[1], cells[2], cells[3]} : Cells{}] += weight;
+      const Cells key = weight > 0 ? Cells{cells[0], cells[1], cells[2], cells[3]} : Cells{};
+      auto& entry = recent[static_cast<std::int64_t>(key[0] + 7 * key[1] + 113 * key[3]) & 1023];
+      if (entry == nullptr || entry->first != key) entry = &*shares.try_emplace(key).first;
+      entry->second += weight;
     }
   });
   std::vector<Confusion> distinct;
@@ -131,14 +137,37 @@ nb::object two_by_two(const Table& counts, const Weights& weights) {
   return matrices.array();
 }
 
+template <class Cell>
+void add_to_cells(const nb::ndarray<Cell, nb::ndim<2>, nb::c_contig, nb::device::cpu>& matrix,
+                  const Vector<float>& truth, const Vector<float>& prediction,
+                  const Weights& weights) {
+  if (truth.size() != prediction.size()) throw std::invalid_argument("the labels differ in length");
+  check_rows(weights, truth.size());
+  const auto is_below = [](double position, std::size_t end) {
+    return position >= 0 && position < static_cast<double>(end);
+  };
+  without_gil([&] {
+    for (std::size_t row = 0; row < truth.size(); ++row) {
+      if (!is_below(truth(row), matrix.shape(0)) || !is_below(prediction(row), matrix.shape(1)))
+        continue;
+      matrix(static_cast<std::size_t>(truth(row)), static_cast<std::size_t>(prediction(row))) +=
+          static_cast<Cell>(weight_at(weights, row));
+    }
+  });
+}
+
 }  // namespace
 
-void bind_stand_in_indicators(nb::module_& module) {
+void bind_stand_in_counts(nb::module_& module) {
   module.def("dense_row_counts", dense_row_counts);
   module.def("sparse_counts", sparse_counts, "true_starts"_a, "true_columns"_a,
              "predicted_starts"_a, "predicted_columns"_a, "width"_a, "weights"_a.none(),
              "by_row"_a);
   module.def("distinct_rows", distinct_rows, "counts"_a, "weights"_a.none());
+  module.def("add_to_cells", add_to_cells<double>, "matrix"_a.noconvert(), "truth"_a,
+             "prediction"_a, "weights"_a.none());
+  module.def("add_to_cells", add_to_cells<std::int64_t>, "matrix"_a.noconvert(), "truth"_a,
+             "prediction"_a, "weights"_a.none());
   module.def("two_by_two", two_by_two, "counts"_a, "weights"_a.none());
 }
 
