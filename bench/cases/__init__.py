@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterator
 from harness.scale import Scale
 from harness.table import Row
 
-from . import bootstrap, command_line, confusion, cuda, memory, ranking, regression, segments
+from . import (
+    bootstrap,
+    command_line,
+    confusion,
+    cuda,
+    memory,
+    ranking,
+    regression,
+    segments,
+    stand_in,
+)
 
 CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
     "auc": ranking.auc,
@@ -15,6 +25,8 @@ CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
     "f1": confusion.f1,
     "small-f1": confusion.small_f1,
     "regression": regression.errors,
+    "stand-in": stand_in.large,
+    "small-stand-in": stand_in.small,
     "macro-f1": segments.macro_f1,
     "confusion-matrix": segments.confusion_matrix,
     "one-vs-rest": segments.one_vs_rest,
