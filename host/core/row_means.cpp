@@ -47,7 +47,12 @@ kernels::Column column_of_rows(kernels::Executor& executor, const ArrayView& tru
                                 {kernels::encoding_of(truth.dtype)});
     rule.ideal = static_cast<const double*>(ideal.view.data);
   }
-  return executor.row_values(truth, scores, formula, rule);
+  RowFormula fastest = formula;
+  if (formula.kind == RowFormula::Kind::deviance && (formula.a == 1 || formula.a == 2)) {
+    fastest.kind =
+        formula.a == 1 ? RowFormula::Kind::poisson_deviance : RowFormula::Kind::gamma_deviance;
+  }
+  return executor.row_values(truth, scores, fastest, rule);
 }
 
 DerivedColumn::DerivedColumn(const Table& table, kernels::Column values,

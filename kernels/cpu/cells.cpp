@@ -7,6 +7,9 @@
 namespace cumetrics::kernels::cpu {
 namespace {
 
+/// Unweighted cells are 32 bits, which keeps a table of 100 classes in the L1 cache.
+constexpr std::int64_t most_task_rows = 0xffffffff;
+
 /// Each row of one tile as the cells that it adds its weight to.
 class CellTile {
  public:
@@ -43,7 +46,7 @@ class CellTile {
         const std::int32_t predicted = second[i];
         found |= (truth == ignored) | (predicted == ignored);
         first[i] = rule.first_cell(truth, predicted);
-        second[i] = rule.second_cell(truth, predicted);
+        if (!rule.full) second[i] = rule.second_cell(truth, predicted);
       }
       return found == 0;
     });
@@ -69,18 +72,19 @@ class CellTile {
   TileArray<double> predictions_;
 };
 
-void add(std::int64_t& cell, const double*, int) { ++cell; }
+void add(std::uint32_t& cell, const double*, int) { ++cell; }
 /// A cell may take millions of equal weights, whose rounding would not cancel.
 void add(Exact& cell, const double* weights, int row) { cell = moved(cell, weights[row]); }
 
-double value_of(std::int64_t cell) { return static_cast<double>(cell); }
+double value_of(std::uint32_t cell) { return cell; }
 double value_of(Exact cell) { return cell.value + cell.residue; }
 
 template <class Cell>
 CellStatistics count(Workers& workers, const Rows& rows, const CellRule& rule) {
   // The padding keeps the tasks' tables on different cache lines.
-  const std::int64_t stride = rule.cells() + 8;
-  const std::int64_t tasks = workers.tasks_for(rows.count(), stride * sizeof(Cell));
+  const std::int64_t stride = rule.cells() + 16;
+  const std::int64_t tasks = larger(workers.tasks_for(rows.count(), stride * sizeof(Cell)),
+                                    divide_up(rows.count(), most_task_rows));
   const Buffer<Cell> tables = workers.pool.take<Cell>(tasks * stride);
   std::vector<CellStatistics> parts(tasks);
   workers.for_each_share(rows.count(), tasks, [&](auto task, auto begin, auto end) {
@@ -89,6 +93,7 @@ CellStatistics count(Workers& workers, const Rows& rows, const CellRule& rule) {
     CellTile tile(rows, rule);
     for_each_tile(begin, end, [&](std::int64_t first, int size) {
       tile.read(first, size);
+#pragma GCC unroll 4
       for (int i = 0; i < size; ++i) add(table[tile.first[i]], tile.weights, i);
       if (rule.full) return;
       for (int i = 0; i < size; ++i) add(table[tile.second[i]], tile.weights, i);
@@ -120,7 +125,7 @@ std::vector<CellStatistics> CpuExecutor::count_cells(std::span<const Rows> segme
   workers.for_each_segment(segments, size, [&](std::int64_t index) {
     const Rows& rows = segments[index];
     results[index] = rows.weighted() ? count<Exact>(workers, rows, rule)
-                                     : count<std::int64_t>(workers, rows, rule);
+                                     : count<std::uint32_t>(workers, rows, rule);
   });
   return results;
 }

@@ -65,16 +65,34 @@ HWY_INLINE void philox(std::uint64_t key, std::uint32_t sequence, std::uint32_t 
   }
 }
 
-HWY_INLINE Words poisson_draws(Words random) {
+/// The draws of two words as `poisson_octet` orders them.
+HWY_INLINE Words poisson_draws(Words even, Words odd) {
+  // Few vectors hold a sample that reaches these.
+  constexpr int rare_steps = 3;
+  constexpr auto steps = poisson_steps();
   const hn::Repartition<std::int16_t, Wide> d;
-  const auto samples = hn::Xor(hn::BitCast(d, random), hn::Set(d, -0x8000));
+  const auto signed_of = [&](Words words) HWY_ATTR {
+    return hn::Xor(hn::BitCast(d, words), hn::Set(d, -0x8000));
+  };
+  const auto reached = [&](auto samples, int k) HWY_ATTR {
+    return hn::Gt(samples, hn::Set(d, static_cast<std::int16_t>(steps[k] - 0x8001)));
+  };
+  const auto low = signed_of(even);
+  const auto high = signed_of(odd);
   auto draws = hn::Zero(d);
+  auto high_draws = hn::Zero(d);
+  const auto count = [&](int first, int end) HWY_ATTR {
 #pragma GCC unroll 8
-  for (const std::uint16_t step : poisson_steps()) {
-    const auto reached = hn::Gt(samples, hn::Set(d, static_cast<std::int16_t>(step - 0x8001)));
-    draws = hn::IfThenElse(reached, hn::Add(draws, hn::Set(d, 1)), draws);
-  }
-  return hn::BitCast(Wide(), draws);
+    for (int k = first; k < end; ++k) {
+      draws = hn::IfThenElse(reached(low, k), hn::Add(draws, hn::Set(d, 1)), draws);
+      high_draws =
+          hn::IfThenElse(reached(high, k), hn::Add(high_draws, hn::Set(d, 0x100)), high_draws);
+    }
+  };
+  count(0, 8 - rare_steps);
+  if (HWY_UNLIKELY(!hn::AllFalse(d, reached(hn::Max(low, high), 8 - rare_steps))))
+    count(8 - rare_steps, 8);
+  return hn::BitCast(Wide(), hn::Or(draws, high_draws));
 }
 #endif
 
@@ -86,10 +104,8 @@ void poisson_words(std::uint64_t seed, const std::uint64_t* units, int count, st
     philox(
         seed, octet, Philox::poisson_stream,
         [&](int v) HWY_ATTR { return hn::LoadU(Wide(), &units[i + v * lanes]); },
-        [&](int v, Words even, Words odd) HWY_ATTR {
-          hn::StoreU(hn::Or(poisson_draws(even), hn::ShiftLeft<8>(poisson_draws(odd))), Wide(),
-                     &words[i + v * lanes]);
-        });
+        [&](int v, Words even, Words odd)
+            HWY_ATTR { hn::StoreU(poisson_draws(even, odd), Wide(), &words[i + v * lanes]); });
   }
 #endif
   for (; i < count; ++i) words[i] = poisson_octet(seed, units[i], octet);
@@ -132,7 +148,10 @@ void fill_words(const Draws& draws, const std::uint64_t* units, int count, std::
   } else if (draws.kind == Draws::Kind::jackknife) {
     tabulate(words, count, [=](int i) { return draws.jackknife_word(units[i], octet); });
   } else {
-    tabulate(words, count, [=](int i) { return draws.multinomial_word(units[i], octet); });
+    // Plain loads beat a vector gather.
+    const Draws own = draws;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) words[i] = own.multinomial_word(units[i], octet);
   }
 }
 

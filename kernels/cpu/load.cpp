@@ -21,8 +21,9 @@ Elements<T> contiguous(const ArrayView& view, std::int64_t begin, int count, Til
   if (stride == sizeof(T)) {
     // The processor's own prefetching stalls while a tile is worked on in the cache.
     const std::int64_t ahead = smaller<std::int64_t>(count, view.rows - begin - count) * stride;
-    for (std::int64_t byte = 0; byte < ahead; byte += 64)
-      __builtin_prefetch(first + count * stride + byte, 0, 2);
+    for (std::int64_t byte = 0; byte < ahead; byte += 64) {
+      __builtin_prefetch(first + count * stride + byte);
+    }
     return {first};
   }
   for (int i = 0; i < count; ++i) spare[i] = Elements<T>{first + i * stride}[0];
@@ -85,13 +86,22 @@ Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count,
 bool load_classes(const ArrayView& view, std::int64_t begin, int count, const CellRule& rule,
                   std::int32_t* classes) {
   const Encoding encoding = encoding_of(view.dtype);
-  // Integers need no conversion: their keys fall by one from class to class.
-  if (encoding.kind != Encoding::Kind::floating && rule.first == 0) {
-    TileArray<std::uint64_t> keys;
-    const Range<std::uint64_t> seen = load_keys<std::uint64_t>(view, begin, count, keys);
-    const auto zero = sort_key<std::uint64_t>(0, encoding);
-    tabulate(classes, count, [zero, key = keys.values](int i) { return zero - key[i]; });
-    return seen.high <= zero && zero - seen.low < static_cast<std::uint64_t>(rule.classes);
+  // Integers from 0 are their own classes, and a negative one has bits beyond any class.
+  if (encoding.kind == Encoding::Kind::integer && rule.first == 0) {
+    std::uint64_t highest = 0;
+    with_element_of(view.dtype, [&]<class T>(T) {
+      TileArray<T> spare;
+      highest = vectorized([=, elements = contiguous(view, begin, count, spare)] {
+        std::int32_t* __restrict out = classes;
+        T seen = 0;
+        for (int i = 0; i < count; ++i) {
+          seen = larger(seen, elements[i]);
+          out[i] = static_cast<std::int32_t>(elements[i]);
+        }
+        return seen;
+      });
+    });
+    return highest < static_cast<std::uint64_t>(rule.classes) && highest <= encoding.flip;
   }
   TileArray<double> values;
   load_values(view, begin, count, values);

@@ -56,7 +56,7 @@ class Workers {
   /// reading the rows. It does not depend on the number of threads.
   [[nodiscard]] std::int64_t tasks_for(std::int64_t rows, std::int64_t table_bytes) const {
     const std::int64_t affordable = smaller<std::int64_t>(4 * rows, 16 << 20) / table_bytes;
-    return larger<std::int64_t>(1, smaller(smaller<std::int64_t>(chunks(rows), 64), affordable));
+    return larger<std::int64_t>(1, smaller(smaller<std::int64_t>(chunks(rows), 32), affordable));
   }
 
   /// Runs `body(index)` for each segment, which may divide its own work further. A batch with few

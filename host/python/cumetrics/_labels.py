@@ -3,13 +3,18 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import is_missing, is_tensor, numeric, plain, to_numpy
 from ._core import InputError
+
+if TYPE_CHECKING:
+    from . import _stand_in as compiled
+else:
+    from ._core import stand_in as compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +28,10 @@ class Coded:
 def _factorize(array: NDArray[Any]) -> Coded:
     flat = array.reshape(-1)
     if array.dtype.kind in "US" and flat.size:
-        # Two comparisons settle the usual case far sooner than hashing every row.
-        differs = flat != flat[0]
-        other = flat[differs.argmax()]
-        if (differs <= (flat == other)).all():
-            names = [flat[0].item(), other.item()][: 1 + int(differs.any())]
-            return Coded(differs.view(np.int8).reshape(array.shape), names)
+        # Hashing in place avoids making a Python string of every row.
+        text = np.ascontiguousarray(flat).reshape(-1, 1)
+        numbers, first_rows = compiled.factorize(text.view(np.uint8))
+        return Coded(numbers.reshape(array.shape), flat[first_rows].tolist())
     if array.dtype.kind in "mM" and np.datetime_data(array.dtype)[0] == "ns":
         # Python has no nanoseconds, so NumPy would give integers.
         coarse = flat.astype(f"{array.dtype.kind}8[us]")

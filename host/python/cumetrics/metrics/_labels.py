@@ -8,7 +8,7 @@ import numpy as np
 from .._arrays import is_tensor
 from .._labels import Coded, coded
 from . import _calls
-from ._calls import Array, compiled
+from ._calls import Array
 from ._inputs import ArrayLike, as_array, check_array_like, is_plain
 from ._options import is_real
 
@@ -46,11 +46,6 @@ def _coded(values: ArrayLike, argument: str) -> tuple[Array, list[str] | None]:
     check_array_like(values, argument)
     if isinstance(values, set | dict):
         raise ValueError(f"{argument} is a {type(values).__name__}; it must be a sequence")
-    if isinstance(values, np.ndarray) and values.dtype.kind == "U" and values.size:
-        # Hashing in place avoids making a Python string of every row.
-        flat = np.ascontiguousarray(values).reshape(-1, 1)
-        codes, first_rows = compiled.factorize(flat.view(np.uint8))
-        return codes.reshape(values.shape), flat[first_rows, 0].tolist()
     labels = coded(values, argument)
     if not isinstance(labels, Coded):
         dtype = getattr(values, "dtype", None)
