@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   arrays.cpp module.cpp results.cpp ${stand_in_sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_core PRIVATE cumetrics)
