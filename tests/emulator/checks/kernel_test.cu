@@ -52,6 +52,7 @@ TEST(Kernel, NumbersThreadsAndBlocks) {
 
 TEST(Kernel, RunsFromSeveralHostThreads) {
   std::vector<std::jthread> callers;
+  callers.reserve(3);
   for (int i = 0; i < 3; ++i) {
     callers.emplace_back([] {
       for (int call = 0; call < 10; ++call) check_mirror(64);

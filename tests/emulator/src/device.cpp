@@ -17,8 +17,8 @@ std::uint64_t schedule_from_environment() {
   const std::string_view text = variable == nullptr ? "" : variable;
   if (text.empty()) return 0;
   std::uint64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
+  const char* const end = text.end();
+  const auto parsed = std::from_chars(text.begin(), end, value);
   if (parsed.ec != std::errc{} || parsed.ptr != end) {
     fail("CUMETRICS_SCHEDULE must be 0 (ascending), 1 (descending) or a larger integer (a seed)");
   }
