@@ -13,8 +13,12 @@ add_library(cumetrics_cpu STATIC
 target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
 # The vectoriser turns a choice between two values into a blend only if neither can trap.
 target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)
-# Without this GCC copies Highway 1.0's tables to the stack for every vector that it compresses.
-target_compile_options(cumetrics_cpu PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
+# Without the first option GCC copies Highway 1.0's tables to the stack for every vector that it
+# compresses. With it, AddressSanitizer takes those tables for stack variables that are out of scope.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_property(SOURCE cpu/shuffles.cpp PROPERTY
+    COMPILE_OPTIONS -fmerge-all-constants -fno-sanitize-address-use-after-scope)
+endif()
 # The code keeps vectors in arrays, which those of unknown width do not allow.
 target_compile_definitions(cumetrics_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "host/bindings/arrays.hpp"
 #include "host/bindings/context.hpp"

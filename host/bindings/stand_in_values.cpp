@@ -5,6 +5,7 @@
 #include <map>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "host/bindings/arrays.hpp"
 #include "host/bindings/context.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cumetrics/error.hpp>
+#include <functional>
 
 #include "host/core/bands.hpp"
 #include "host/core/curves.hpp"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cumetrics/error.hpp>
 #include <numeric>
+#include <stdexcept>
 
 #include "host/core/class_counts.hpp"
 #include "host/core/keys.hpp"

@@ -2,6 +2,7 @@
 
 #include <cumetrics/error.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "host/core/binary.hpp"

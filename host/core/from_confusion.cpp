@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cumetrics/error.hpp>
 #include <cumetrics/evaluate.hpp>
+#include <functional>
 #include <numeric>
 
 #include "host/core/class_counts.hpp"

@@ -2,7 +2,9 @@
 #include <cumetrics/report.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
+#include <tuple>
 
 #include "host/core/text.hpp"
 

@@ -1,5 +1,6 @@
 #include "host/core/results.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "host/core/keys.hpp"

@@ -1,5 +1,7 @@
 #include "host/core/row_means.hpp"
 
+#include <algorithm>
+
 #include "host/core/inputs.hpp"
 #include "host/core/keys.hpp"
 

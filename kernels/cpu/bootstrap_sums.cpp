@@ -2,6 +2,7 @@
 // summed under each replicate's weights, with the rows in the vector lanes.
 
 #include <algorithm>
+#include <functional>
 
 #include "kernels/cpu/draws.hpp"
 #include "kernels/cpu/executor.hpp"

@@ -1,6 +1,7 @@
 #include "kernels/cpu/ranking.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "kernels/cpu/points.hpp"
 

@@ -1,5 +1,7 @@
 #include "kernels/cpu/workers.hpp"
 
+#include <functional>
+
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>

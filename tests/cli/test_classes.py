@@ -39,6 +39,18 @@ def test_score_columns_find_their_labels(
     assert result["confusion_matrix"] == [[1, 0, 0], [0, 1, 0], [0, 1, 1]]
 
 
+def test_stratified_resamples_keep_a_class_of_one_row(tmp_path: Path) -> None:
+    path = table(tmp_path, "y,a,b,c " + ROWS.format(*"abc"))
+    flags = "--label y --score a,b,c --metrics recall --bootstrap 200"
+
+    def undefined(*extra: str) -> int:
+        (result,) = document("multiclass", path, flags, *extra)["results"]
+        return int(result["metrics"]["recall[a]"]["undefined_replicates"])
+
+    assert undefined() > 0
+    assert undefined("--stratified") == 0
+
+
 def test_values_are_the_librarys_in_any_order_and_format(tmp_path: Path) -> None:
     path = table(tmp_path, "y,a,b,c " + ROWS.format(*"abc"))
     pyarrow.parquet.write_table(pyarrow.csv.read_csv(path), tmp_path / "f.parquet")

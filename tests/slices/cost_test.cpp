@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "emulator/control.hpp"
 #include "support/fixture.hpp"
 
@@ -8,8 +10,9 @@ namespace {
 /// counted.
 class SlicesCost : public BackendTest {
  protected:
-  /// The work of a call that finds its scratch memory ready.
+  /// The work of a call that finds its scratch memory and both upload buffers ready.
   static emulator::Counters cost_of(const std::function<void()>& call) {
+    call();
     call();
     emulator::reset_counters();
     call();

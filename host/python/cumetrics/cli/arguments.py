@@ -54,7 +54,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser.usage = f"cumetrics {command} FILE... --label {label} --score {_COLUMNS} [options]"
     _add_input(parser, command)
     _add_evaluation(parser, command)
-    _add_intervals(parser, command == "binary")
+    _add_intervals(parser, command)
     args = parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=command))
     _check_combinations(parser, args)
     return args
@@ -126,13 +126,14 @@ def _add_evaluation(parser: _Parser, task: str) -> None:
     add("--threads", metavar="N", type=values.integer(1, 2**31), help="default: every core")
 
 
-def _add_intervals(parser: _Parser, binary: bool) -> None:
+def _add_intervals(parser: _Parser, task: str) -> None:
     add = parser.add_argument_group("confidence intervals").add_argument
     add(
         "--bootstrap", metavar="N", type=values.integer(1, 2**63), help="intervals from N resamples"
     )
-    if binary:
+    if task == "binary":
         add("--delong", action="store_true", help="DeLong's interval and paired test for roc_auc")
+    if task in ("binary", "multiclass"):
         add("--stratified", action="store_true", help="keep the size of each class fixed")
     add("--level", metavar="P", type=values.level, help="default: 0.95")
     add("--method", choices=["bca", "percentile", "basic"], help="the kind of bootstrap interval")
