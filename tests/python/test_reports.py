@@ -85,6 +85,16 @@ def test_copies_keep_everything(report, comparison, duplicate):
     assert duplicate(comparison).to_dict() == comparison.to_dict()
 
 
+def test_only_curves_are_exported_and_never_from_a_pickle():
+    report = cm.binary(LABELS, SCORES, metrics=AUC, curves=["roc"], by=[7] * 4)
+    before, fpr = report.to_dict(), report.curve("roc")["fpr"].tolist()
+    report._fields["export"] = lambda array: ("moved", array.tolist())
+    assert report.curve("roc")["fpr"] == report.slices[7].curve("roc")["fpr"] == ("moved", fpr)
+    assert report.to_dict() == before
+    for twin in pickle.loads(pickle.dumps([report, report.slices[7]])):
+        assert twin.curve("roc")["fpr"].tolist() == fpr
+
+
 def test_to_dict_is_json(report, comparison):
     numpy_options = cm.binary(LABELS, SCORES, positive=np.int64(1), ignore=np.int8(9))
     for result in (report, comparison, numpy_options):

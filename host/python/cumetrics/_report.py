@@ -21,6 +21,14 @@ def without(fields: Fields, *keys: str) -> Fields:
     return {key: copy.deepcopy(value) for key, value in fields.items() if key not in keys}
 
 
+def _on_host(fields: Fields) -> Fields:
+    """The same fields without "export", the function that moves curves to the input's device."""
+    kept = {key: value for key, value in fields.items() if key != "export"}
+    if "slices" in kept:
+        kept["slices"] = [(key, _on_host(part)) for key, part in kept["slices"]]
+    return kept
+
+
 def for_json(label: Any) -> Any:
     """A key or a class as it is, or as its text if it is a date or the like."""
     if isinstance(label, tuple):
@@ -37,6 +45,9 @@ class Report(Mapping[str, float]):
 
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
+
+    def __getstate__(self) -> Fields:
+        return {"_fields": _on_host(self._fields)}
 
     def _name(self, name: str) -> str:
         metrics: Fields = self._fields["metrics"]
@@ -72,25 +83,41 @@ class Report(Mapping[str, float]):
         estimate = self.metric(name)
         return estimate.low, estimate.high
 
-    def curve(self, name: str) -> dict[str, NDArray[np.float64]]:
+    def curve(self, name: str) -> dict[str, Any]:
         """Read-only arrays by falling threshold, with a point for each distinct score.
 
         "roc" has `fpr`, `tpr` and `thresholds`, and "det" `fpr`, `fnr` and `thresholds`; both start
         with the point that predicts no row positive. "pr" has `recall`, `precision`, `thresholds`,
         and "counts" `tp`, `fp`, `thresholds`. With many classes the names are "roc[cat]",
         "roc_micro" and "roc_macro"; the last is on a grid, without thresholds.
+
+        The curves of GPU arrays are on their device, except in a pickled or copied report.
         """
-        return self._arrays("curve", name, "ask for it with curves=[...]")
+        arrays = self._arrays("curve", "curves", name, "ask for it with curves=[...]")
+        export = self._fields.get("export")
+        return {key: export(array) for key, array in arrays.items()} if export else arrays
 
     def band(self, name: str) -> dict[str, NDArray[np.float64]]:
         """The "roc" or "pr" curve on a grid of `fpr` or `recall`, with its limits.
 
         `low` and `high` hold at each point; `simultaneous_low` and `simultaneous_high` at all.
         """
-        return self._arrays("band", name, "ask for it with curves=[...] and ci=cm.Bootstrap()")
+        fix = "ask for it with curves=[...] and ci=cm.Bootstrap()"
+        return self._arrays("band", "bands", name, fix)
 
-    def _arrays(self, kind: str, name: str, fix: str) -> dict[str, NDArray[np.float64]]:
-        held = self._fields.get(kind + "s", {})
+    def sketch(self, position: int | None = None) -> dict[str, NDArray[np.float64]]:
+        """The few points that `plot` draws, for the class or output at this position.
+
+        For scores they are `thresholds`, `tp` and `fp`: the "counts" curve, thinned. For a
+        regression they are `actual` and `predicted`: a fixed sample of the rows.
+        """
+        name = str(position or 0)
+        if position is None and self.task == "binary":
+            name = ""
+        return self._arrays("sketch", "sketches", name, "ask for it with sketch=True")
+
+    def _arrays(self, kind: str, field: str, name: str, fix: str) -> dict[str, NDArray[np.float64]]:
+        held = self._fields.get(field, {})
         if name not in held:
             raise absent(kind, name, held, fix)
         return dict(held[name][0])
@@ -122,7 +149,8 @@ class Report(Mapping[str, float]):
     @property
     def slices(self) -> dict[Any, "Report"]:
         """With `by`: a report for each key."""
-        return {key: Report(fields) for key, fields in self._fields.get("slices", ())}
+        shared = {"export": self._fields["export"]} if "export" in self._fields else {}
+        return {key: Report(shared | fields) for key, fields in self._fields.get("slices", ())}
 
     @property
     def confusion_matrix(self) -> NDArray[Any] | None:
@@ -174,10 +202,9 @@ class Report(Mapping[str, float]):
         return without(self._fields["settings"])
 
     def to_dict(self) -> Fields:
-        """Plain Python values: everything but the curves, the bands and the replicates."""
-        plain = without(
-            self._fields, "metrics", "curves", "bands", "class_counts", "matrix", "slices"
-        )
+        """Plain Python values: everything but the curves, bands, sketches and replicates."""
+        arrays = ("curves", "bands", "sketches", "class_counts", "matrix")
+        plain = without(self._fields, *arrays, "export", "metrics", "slices")
         if "classes" in plain:
             plain["classes"] = list(map(for_json, plain["classes"]))
         for name in plain["settings"].keys() & {"positive", "ignore"}:
