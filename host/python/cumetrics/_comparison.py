@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ._estimate import Estimate
-from ._report import Fields, Report, absent, for_json, without
+from ._report import Displayable, Fields, Models, Report, absent, for_json, without
 from ._text import comparison_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Comparison(Mapping[str, Report]):
+class Comparison(Mapping[str, Report], Displayable):
     """A mapping from each model's name to its report, with the differences between models."""
 
     def __init__(
@@ -20,6 +20,9 @@ class Comparison(Mapping[str, Report]):
         self._reports = reports
         self._differences = differences
         self._reversed = reversed_
+
+    def _displayed(self) -> tuple[Models, list[Fields]]:
+        return self._reports, self._differences
 
     def __getitem__(self, model: str) -> Report:
         if model not in self._reports:

@@ -1,11 +1,13 @@
 """What an evaluation returns."""
 
 import copy
-from collections.abc import Iterator, Mapping
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._core import InputError, same_metric
 from ._estimate import Estimate
@@ -13,8 +15,11 @@ from ._text import report_text
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 Fields = dict[str, Any]
+# Reports by model. A lone report's model is "".
+Models = Mapping[str, "Report"]
 
 
 def without(fields: Fields, *keys: str) -> Fields:
@@ -40,7 +45,56 @@ def absent(kind: str, name: object, present: Mapping[Any, object], fix: str) -> 
     return KeyError(f"there is no {kind} {name!r} here, only {list(present)[:100]}; {fix}")
 
 
-class Report(Mapping[str, float]):
+def largest(sizes: ArrayLike, most: int) -> list[int]:
+    """The positions of the `most` largest, in their own order."""
+    return sorted(np.argsort(-np.asarray(sizes), kind="stable")[:most].tolist())
+
+
+def largest_slices(slices: Sequence[tuple[Any, Fields]], most: int) -> list[int]:
+    return largest([part["rows"] for _, part in slices], most)
+
+
+class Displayable(ABC):
+    """The plots and pages of a result. Matplotlib and Jinja are imported on first use."""
+
+    @abstractmethod
+    def _displayed(self) -> tuple[Models, list[Fields]]:
+        """The reports, and the differences between them."""
+
+    def plot(self, kind: str, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
+        """Draws on `ax`, or on a new pyplot figure. Models and classes overlay.
+
+        Args:
+            kind: "roc", "pr", "det", "calibration", "threshold", "confusion", "predicted",
+                "residuals" or "forest".
+            metric: What "forest" or "threshold" shows.
+        """
+        from ._plots import plot
+
+        return plot(self._displayed()[0], kind, ax, metric)
+
+    def save_plots(self, path: str | os.PathLike[str]) -> None:
+        """Writes every kind that the result can draw as one figure: PNG, SVG or PDF by suffix."""
+        from ._plots import save_plots
+
+        save_plots(self._displayed()[0], path)
+
+    def to_html(self, title: str | None = None, inputs: Mapping[str, object] | None = None) -> str:
+        """A page with the tables, the figures and the method, to be saved as UTF-8.
+
+        It works offline. `inputs` maps labels to text, such as "File" to a path.
+        """
+        from ._page import page_html
+
+        return page_html(*self._displayed(), title, inputs)
+
+    def _repr_html_(self) -> str:
+        from ._page import notebook_html
+
+        return notebook_html(*self._displayed())
+
+
+class Report(Mapping[str, float], Displayable):
     """A mapping from each metric's name to its value. Aliases find their metric too."""
 
     def __init__(self, fields: Fields) -> None:
@@ -48,6 +102,9 @@ class Report(Mapping[str, float]):
 
     def __getstate__(self) -> Fields:
         return {"_fields": _on_host(self._fields)}
+
+    def _displayed(self) -> tuple[Models, list[Fields]]:
+        return {"": self}, []
 
     def _name(self, name: str) -> str:
         metrics: Fields = self._fields["metrics"]
