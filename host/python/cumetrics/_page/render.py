@@ -12,8 +12,8 @@ from .._report import Fields, Models
 from .._text import interval_method, printable, summary
 from . import method, tables
 
-_PAGE = tables.Bounds(models=20, rows=300, metric_columns=16, matrix_classes=30)
-_NOTEBOOK = tables.Bounds(models=8, rows=30, metric_columns=12, matrix_classes=12)
+_PAGE = tables.Bounds(models=20, rows=300, slices=200, metric_columns=18, matrix_classes=30)
+_NOTEBOOK = tables.Bounds(models=8, rows=30, slices=16, metric_columns=12, matrix_classes=12)
 
 
 @functools.cache

@@ -6,10 +6,14 @@ from typing import NamedTuple
 from .. import _text as text
 from .._report import Fields, Models, Report, largest, largest_slices
 
+_METRICS_ACROSS = 6
+
 
 class Bounds(NamedTuple):
     models: int
     rows: int
+    # Over all the models.
+    slices: int
     metric_columns: int
     matrix_classes: int
 
@@ -121,19 +125,22 @@ def _members(model: str, report: Report, bounds: Bounds) -> Iterator[Table]:
     headings = [] if support is None else ["weight" if weighted else "rows"]
     which, what = ("first {}", "outputs") if support is None else ("{} most frequent", "classes")
     left_out = _cut(len(rows), total, which, what)
-    yield Table(text.printable(model), [kind], [*headings, *averages], rows, left_out)
+    yield Table(text.printable(model), [kind], [*headings, *averages], rows, left_out, "cm-stacked")
 
 
 def _slices(model: str, report: Report, shown: list[int], bounds: Bounds) -> Iterator[Table]:
+    """A table for every few metrics, so that each fits the page's width."""
     slices, names = report._fields.get("slices", ()), list(report)[: bounds.metric_columns]
-    rows = []
-    for key, part in (slices[i] for i in shown):
-        cells = [_cell(part["metrics"].get(name)) for name in names]
-        rows.append(([text.key_text(key)], [Cell(f"{part['rows']:,}"), *cells]))
-    left_out = _cut(len(shown), len(slices), "{} largest", "slices")
-    left_out += _cut(len(names), len(report), "first {}", "metrics")
-    headings = ["rows", *map(text.printable, names)]
-    yield Table(text.printable(model), ["slice"], headings, rows, left_out, "cm-stacked")
+    for start in range(0, len(names), _METRICS_ACROSS):
+        columns, rows = names[start : start + _METRICS_ACROSS], []
+        for key, part in (slices[i] for i in shown):
+            cells = [_cell(part["metrics"].get(name)) for name in columns]
+            rows.append(([text.key_text(key)], [Cell(f"{part['rows']:,}"), *cells]))
+        left_out = _cut(len(shown), len(slices), "{} largest", "slices")
+        if columns[-1] == names[-1]:
+            left_out += _cut(len(names), len(report), "first {}", "metrics")
+        headings = ["rows", *map(text.printable, columns)]
+        yield Table(text.printable(model), ["slice"], headings, rows, left_out, "cm-stacked")
 
 
 def _sections(*sections: tuple[str, str, Iterable[Table]]) -> list[Section]:
@@ -158,7 +165,7 @@ def details(models: Models, differences: list[Fields], bounds: Bounds) -> list[S
     """The confusion matrices, the classes and the slices."""
     first = next(iter(models.values()))._fields
     slices = first.get("slices", ())
-    shown = largest_slices(slices, bounds.rows // min(len(models), 10))
+    shown = largest_slices(slices, bounds.slices // len(models))
     keys = {slices[i][0] for i in shown}
     sliced = [each for each in differences if "slice" in each and each["slice"] in keys]
     left_out = _cut(len(shown), len(slices), "{} largest", "slices")

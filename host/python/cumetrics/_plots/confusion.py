@@ -13,7 +13,7 @@ from .fonts import short
 from .series import UndrawableError, first_models
 from .style import frame, name_ticks
 
-_MOST_SIDE_BY_SIDE = 4
+MOST_MATRICES = 4
 _MOST_WRITTEN = 20
 _MOST_TICKS = 32
 # With more cells a side, one would be smaller than a few pixels and could vanish.
@@ -52,7 +52,7 @@ def _heat_map(ax: Axes, model: str, models: Models, alone: bool) -> None:
     # The square root shows the small shares of the errors beside the large ones of the diagonal.
     norm = PowerNorm(0.5, 0, 1)
     extent = (-0.5, edge, edge, -0.5)
-    image = ax.imshow(drawn, "Blues", norm, interpolation="none", extent=extent)
+    image = ax.imshow(drawn, "Blues", norm, aspect="auto", interpolation="none", extent=extent)
     ax.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
 
     room = 1 if alone else 1 / len(models)
@@ -79,6 +79,7 @@ def _heat_map(ax: Axes, model: str, models: Models, alone: bool) -> None:
     ax.grid(False)
     ax.spines[:].set_visible(False)
     if not alone:
+        ax.set_aspect("equal")
         frame(ax, short(model), "Predicted", "True")
         return
     bar = ax.figure.colorbar(image, ax.inset_axes((1.03, 0, 0.035, 1)), format=PercentFormatter(1))
@@ -87,7 +88,7 @@ def _heat_map(ax: Axes, model: str, models: Models, alone: bool) -> None:
     bar.ax.spines[:].set_visible(False)
     notes = ["colour: share of the true class"]
     if block > 1:
-        notes.append(f"{size:,} classes, the largest of each {block} x {block} cells")
+        notes.append(f"the largest in each {block} x {block} cells")
     title = "Confusion matrix" + (f": {short(model)}" if model else "")
     frame(ax, title, "Predicted", "True", notes)
 
@@ -97,7 +98,7 @@ def confusion(ax: Axes, models: Models) -> None:
     if len(models) == 1:
         _heat_map(ax, next(iter(models)), models, alone=True)
         return
-    models, notes = first_models(models, _MOST_SIDE_BY_SIDE)
+    models, notes = first_models(models, MOST_MATRICES)
     ax.set_axis_off()
     frame(ax, "Confusion matrices", "", "", [*notes, "colour: share of the true class"])
     for i, model in enumerate(models):

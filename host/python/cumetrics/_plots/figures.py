@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from .._core import InputError
 from .._report import Models
 from . import calibration, confusion, forest, ranking, regression, series, threshold
+from .fonts import NO_FONT
 from .series import UndrawableError
 
-_PANEL_INCHES = (5.4, 4.8)
-_MOST_MATRICES = 6
+_PANEL_INCHES = (5.6, 5.0)
 _MISSING_GLYPH = r"Glyph \d+ .*missing from|Matplotlib currently does not support"
 # Without a date, the same result gives the same file.
 _METADATA: dict[str, dict[str, None]] = {
@@ -67,14 +68,14 @@ def plot(models: Models, kind: str, ax: Axes | None, metric: str | None) -> Axes
 
 
 def _panels(models: Models) -> Iterator[tuple[str, Any]]:
-    """Each kind that can be drawn, with its data. Each model's matrix has a panel to itself."""
+    """Each kind that can be drawn, with its data. A few models' matrices get a panel each."""
     for kind, (gather, _, _) in _KINDS.items():
         try:
             data = gather(models)
         except UndrawableError:
             continue
-        if kind == "confusion":
-            yield from ((kind, dict([each])) for each in list(data.items())[:_MOST_MATRICES])
+        if kind == "confusion" and len(data) <= confusion.MOST_MATRICES:
+            yield from ((kind, {model: report}) for model, report in data.items())
         else:
             yield kind, data
 
@@ -82,7 +83,8 @@ def _panels(models: Models) -> Iterator[tuple[str, Any]]:
 def _figure(panels: list[tuple[str, Any]]) -> Figure:
     columns = 2 if len(panels) == 4 else min(len(panels), 4 if len(panels) in (7, 8) else 3)
     rows = math.ceil(len(panels) / columns)
-    figure = Figure((columns * _PANEL_INCHES[0], rows * _PANEL_INCHES[1]), layout="constrained")
+    size = columns * _PANEL_INCHES[0], rows * _PANEL_INCHES[1]
+    figure = Figure(size, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1))
     # In a subfigure, a panel's long labels take no room from the others.
     cells = figure.add_gridspec(rows, columns)
     for i, (kind, data) in enumerate(panels):
@@ -97,7 +99,9 @@ def save_plots(models: Models, path: str | os.PathLike[str]) -> None:
     panels = list(_panels(models))
     if not panels:
         raise InputError("there is nothing to plot; ask for the points to draw with sketch=True")
-    with matplotlib.rc_context({"svg.hashsalt": "cumetrics"}):
+    with matplotlib.rc_context({"svg.hashsalt": "cumetrics"}), warnings.catch_warnings():
+        # One warning of NO_FONT stands for matplotlib's one for each character.
+        warnings.filterwarnings("ignore", _MISSING_GLYPH)
         _figure(panels).savefig(path, format=suffix[1:], dpi=130, metadata=_METADATA[suffix])
 
 
@@ -106,7 +110,7 @@ def svg_figures(models: Models) -> list[tuple[str, str]]:
     images = []
     settings = {"svg.fonttype": "none", "svg.hashsalt": "cumetrics"}
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", _MISSING_GLYPH)
+        warnings.filterwarnings("ignore", f"{_MISSING_GLYPH}|{NO_FONT}")
         for panel in _panels(models):
             image = io.StringIO()
             _figure([panel]).savefig(image, format="svg", dpi=150, metadata=_METADATA[".svg"])

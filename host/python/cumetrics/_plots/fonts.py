@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import warnings
 from typing import Any
 
 import matplotlib as mpl
@@ -10,6 +11,7 @@ from matplotlib.ft2font import FT2Font
 
 from .._text import key_text
 
+NO_FONT = "no installed font has all the characters of the names; the Noto fonts have most"
 _LONGEST_NAME = 28
 
 
@@ -24,6 +26,8 @@ def as_text(*texts: str) -> dict[str, Any]:
     foreign = sorted({c for text in texts for c in text if not c.isascii()})
     default = font_manager.findfont(font_manager.FontProperties())
     fallbacks = [_family_with(c) for c in foreign if not _has(default, c)]
+    if None in fallbacks:
+        warnings.warn(NO_FONT, stacklevel=1)
     families = dict.fromkeys([*mpl.rcParams["font.family"], *filter(None, fallbacks)])
     return {"parse_math": False, "usetex": False, "fontfamily": list(families)}
 

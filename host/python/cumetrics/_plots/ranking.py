@@ -15,7 +15,19 @@ from .style import DASHED, frame, grid, legend, mark, unit_square
 _DEVIATES = np.linspace(-7, 7, 2801)
 _RATES = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _DEVIATES])
 # In order of preference, for when they do not all fit.
-_DET_TICKS = [0.5, 0.01, 0.2, 0.05, 0.8, 0.95, 0.99, *(10.0**-n for n in range(3, 10)), 0.1, 0.02]
+_DET_TICKS = [
+    0.5,
+    0.01,
+    0.2,
+    0.05,
+    0.8,
+    0.95,
+    0.99,
+    *(10.0**-n for n in range(3, 10)),
+    0.1,
+    0.02,
+    0.005,
+]
 
 
 def _rates(series: Series) -> tuple[Floats, Floats]:
@@ -75,11 +87,11 @@ def pr(ax: Axes, overlay: Overlay) -> None:
 
 
 def _deviate(rate: ArrayLike) -> Floats:
-    return np.interp(np.asarray(rate, np.float64), _RATES, _DEVIATES)
+    return np.asarray(np.interp(np.asarray(rate, np.float64), _RATES, _DEVIATES))
 
 
 def _rate(deviate: ArrayLike) -> Floats:
-    return np.interp(np.asarray(deviate, np.float64), _DEVIATES, _RATES)
+    return np.asarray(np.interp(np.asarray(deviate, np.float64), _DEVIATES, _RATES))
 
 
 def _deviate_axes(ax: Axes, low: float, high: float) -> None:
@@ -113,7 +125,8 @@ def det(ax: Axes, overlay: Overlay) -> None:
     # The axes end where the rows run out, or well past every EER.
     low = max(float(_deviate(finest)) - 0.15, best - 2)
     low = min(low, best - 0.3) if min(equal_rates) > 0 else low
-    _deviate_axes(ax, low, min(max(worst + 1.5, 0.05), 3))
+    legend_room = 1.5 if overlay.crowded else 0
+    _deviate_axes(ax, low, min(max(worst + 1.5, 0.05) + legend_room, 3))
     ax.plot(_RATES[[0, -1]], _RATES[[0, -1]], **DASHED)
     grid(ax)
     notes = [*overlay.notes, "dot: equal error rate", "normal-deviate axes"]

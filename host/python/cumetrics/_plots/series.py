@@ -55,15 +55,17 @@ class Overlay(NamedTuple):
 
     def pens(self, ax: Axes) -> Iterator[tuple[Series, "Pen"]]:
         models = list(dict.fromkeys(each.model for each in self.series))
-        by_model = 1 < len(models) < len(self.series) and len(self.series) > _MOST_NAMED_LINES
+        by_model = 1 < len(models) < len(self.series) and self.crowded
         for i, each in enumerate(self.series):
+            # As pixels, many long curves keep a vector file small.
+            look: dict[str, Any] = {"rasterized": self.crowded}
             if by_model:
                 own = models.index(each.model)
-                look = {"color": f"C{own}"} | pen(own, len(models)) | {"linewidth": 0.7}
+                look |= {"color": f"C{own}"} | pen(own, len(models)) | {"linewidth": 0.7}
                 first = i == 0 or self.series[i - 1].model != each.model
                 yield each, Pen(ax, look, short(each.model) if first else "", False)
             else:
-                yield each, Pen(ax, pen(i, len(self.series)), each.name, True)
+                yield each, Pen(ax, look | pen(i, len(self.series)), each.name, True)
 
     @property
     def crowded(self) -> bool:
@@ -79,7 +81,7 @@ class Pen(NamedTuple):
     def draw(self, x: Floats, y: Floats, values: Mapping[str, float], **look: Any) -> Line2D:
         """The legend shows the values that are not NaN after the name."""
         known = [
-            f"{name} {value:.3g}".strip() if abs(value) < 0.01 else f"{name} {value:,.3f}".strip()
+            f"{name} {value:{'.3f' if 0.01 <= abs(value) < 1000 else '.4g'}}"
             for name, value in values.items()
             if self.shows_values and not math.isnan(value)
         ]

@@ -72,7 +72,7 @@ def legend(ax: Axes, corner: str) -> None:
         labelspacing=0.25 if crowded else 0.4,
         columnspacing=1,
         handlelength=1.5,
-        edgecolor="none",
+        edgecolor="0.88",
     )
     box.set_in_layout(False)
     for text, line in zip(box.get_texts(), lines, strict=True):
