@@ -153,3 +153,32 @@ def test_printing_gives_reasons_and_no_control_characters():
         text = str(cm.binary(["a\x1b[2J"], [0.5], positive="a\x1b[2J", metrics=AUC))
     assert "undefined  y_true has no negative row" in text
     assert "\x1b" not in text
+
+
+def test_printing_a_few_classes_gives_each_ones_values():
+    report = cm.multiclass(list("aaab"), list("aabb"), metrics=["recall_macro", "f1_weighted"])
+    assert str(report).split("\n\n")[2:] == [
+        "class  recall      f1\na      0.6667  0.8000\nb      1.0000  0.6667",
+        "true \\ predicted  a  b\na                 2  1\nb                 0  1",
+    ]
+
+
+def test_printing_keeps_a_confusion_matrix_narrow():
+    names = [f"long class name {i:02}" for i in range(21)]
+    lines = str(cm.multiclass(names[:20], names[:20], metrics=["accuracy"])).splitlines()
+    assert lines[-21].split()[3:] == list("ABCDEFGHIJKLMNOPQRST")
+    assert lines[-19].split()[:7] == ["B", "long", "class", "name", "01", "0", "1"]
+    assert str(cm.multiclass(names, names, metrics=["accuracy"])).endswith("up to 20 classes.")
+
+
+def test_sketches_are_arrays_that_stay_out_of_to_dict():
+    report = cm.binary(LABELS, SCORES)
+    assert {name: array.tolist() for name, array in report.sketch().items()} == {
+        "thresholds": [0.8, 0.4, 0.2],
+        "tp": [1, 2, 2],
+        "fp": [1, 1, 2],
+    }
+    assert "sketches" not in report.to_dict()
+    assert cm.regression([[1, 2], [3, 5]], [[1, 4], [3, 4]]).sketch(1)["actual"].tolist() == [2, 5]
+    with pytest.raises(KeyError, match="sketch=True"):
+        cm.binary(LABELS, SCORES, metrics=AUC).sketch()

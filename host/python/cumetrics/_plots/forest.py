@@ -9,7 +9,7 @@ from .._report import Models, Report, largest_slices
 from .._text import interval_heading, limits, number, printable
 from .fonts import short
 from .series import MOST_MODELS, UndrawableError, first_models
-from .style import DASHED, frame, grid, legend, name_ticks, pen
+from .style import DASHED, frame, grid, legend, name_ticks, pen, placeable
 
 _MOST_LINES = 40
 _MOST_MODELS_IN_A_SLICE = 8
@@ -52,7 +52,7 @@ def forest(ax: Axes, models: Models, metric: str | None = None) -> None:
     font = float(np.clip(270 / (len(names) * len(lines)), 5.5, 9))
     for i, (model, reports) in enumerate(lines.items()):
         estimates = [vars(report.metric(metric)) for report in reports]
-        value, low, high = (np.array([e[n] for e in estimates]) for n in ("value", "low", "high"))
+        value, low, high = (placeable([e[n] for e in estimates]) for n in ("value", "low", "high"))
         places = np.arange(len(names)) + 0.8 * ((i + 0.5) / len(lines) - 0.5)
         look = pen(i, len(lines))
         look.update(linestyle="none", markersize=0.65 * font)
@@ -60,11 +60,11 @@ def forest(ax: Axes, models: Models, metric: str | None = None) -> None:
         ax.hlines(places, low, high, color=dots.get_color(), linewidth=1.4)
         if first._fields.get("slices") and math.isfinite(value[0]):
             ax.axvline(value[0], **DASHED).set_color(dots.get_color())
+        ink = dots.get_color() if len(lines) > 1 else ax.yaxis.label.get_color()
         for place, estimate in zip(places, estimates, strict=True):
             text = f"{number(estimate['value'])}  {limits(estimate)}".strip()
-            colour = dots.get_color() if len(lines) > 1 else None
             beside = ax.get_yaxis_transform()
-            ax.text(1.02, place, text, transform=beside, va="center", size=0.9 * font, c=colour)
+            ax.text(1.02, place, text, transform=beside, va="center", size=0.9 * font, c=ink)
     name_ticks(ax.yaxis, range(len(names)), names, fontsize=min(9, font * len(lines)))
     # The rows leave room above them for the legend.
     ax.set_ylim(len(names) - 0.4, -0.6 - (0.075 * len(lines) * len(names) if len(lines) > 1 else 0))

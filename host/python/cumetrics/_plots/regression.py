@@ -5,7 +5,7 @@ from collections.abc import Callable
 from matplotlib.axes import Axes
 
 from .series import Floats, Overlay
-from .style import DASHED, frame, grid, legend
+from .style import DASHED, frame, grid, legend, placeable
 
 _MOST_VECTOR_POINTS = 1000
 
@@ -20,7 +20,7 @@ def _scatter(
     dense = total > _MOST_VECTOR_POINTS
     for series, pen in overlay.pens(ax):
         pen.draw(
-            *point(series.arrays["actual"], series.arrays["predicted"]),
+            *point(placeable(series.arrays["actual"]), placeable(series.arrays["predicted"])),
             {shown: series.exact(name) for shown, name in metrics.items()},
             linestyle="none",
             marker="o",

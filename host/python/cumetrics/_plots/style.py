@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
 
 from .fonts import as_text
 
@@ -16,6 +18,11 @@ GREY = "0.45"
 DASHED: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (4, 3))}
 _CYCLE_LENGTH = 10
 _NOTE_WIDTH = 78
+
+
+def placeable(values: ArrayLike) -> NDArray[np.float64]:
+    """NaN, which is not drawn, for values so large that the length of an axis would overflow."""
+    return np.where(np.abs(values) <= 1e300, values, np.nan)
 
 
 def pen(position: int, count: int) -> dict[str, Any]:

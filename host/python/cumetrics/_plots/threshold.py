@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from .._core import InputError, same_metric
 from .series import Floats, Overlay, Series
-from .style import DASHED, frame, grid, legend
+from .style import DASHED, frame, grid, legend, placeable
 
 # Each takes TP and FP, whose last values are all the positives and all the negatives.
 _METRICS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -21,7 +21,7 @@ _METRICS: dict[str, Callable[[Floats, Floats], Floats]] = {
 
 def _steps(series: Series, metric: str) -> tuple[Floats, Floats]:
     """For "steps-post": a value holds from its score down to, but not at, the next."""
-    thresholds = series.arrays["thresholds"]
+    thresholds = placeable(series.arrays["thresholds"])
     finite = np.isfinite(thresholds)
     return thresholds[finite], _METRICS[metric](series.arrays["tp"], series.arrays["fp"])[finite]
 
@@ -38,8 +38,8 @@ def threshold(ax: Axes, overlay: Overlay, metric: str | None = None) -> None:
         for series, pen in overlay.pens(ax):
             pen.draw(*_steps(series, known), {}, drawstyle="steps-post")
     settings = [series.report._fields["settings"] for series in overlay.series]
-    chosen = {each.get("threshold") for each in settings} - {None, np.inf, -np.inf}
-    for value in chosen:
+    chosen = {float(each["threshold"]) for each in settings if each.get("threshold") is not None}
+    for value in placeable(list(chosen)):
         ax.axvline(value, **DASHED)
     ax.set_ylim(-0.02, 1.02)
     grid(ax)
