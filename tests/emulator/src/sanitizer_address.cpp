@@ -28,4 +28,6 @@ void end_checked_block() {}
 }  // namespace cumetrics::emulator::sanitizer
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name.
-extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
+extern "C" [[gnu::visibility("default")]] const char* __ubsan_default_options() {
+  return "print_stacktrace=1";
+}

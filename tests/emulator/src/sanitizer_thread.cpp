@@ -104,7 +104,7 @@ void allow(const void* /*memory*/, std::size_t /*size*/) {}
 
 // Calls such as memcpy are intercepted even where the caller's synchronisation is invisible.
 // Fibers count as threads that are still running at exit.
-extern "C" const char* __tsan_default_options() {
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_options() {
   return "halt_on_error=1:ignore_interceptors_accesses=1:report_thread_leaks=0:atexit_sleep_ms=0";
 }
 
