@@ -4,8 +4,8 @@ add_library(cumetrics STATIC
   core/evaluation.cpp core/from_confusion.cpp core/groups.cpp core/inputs.cpp core/intervals.cpp
   core/keys.cpp core/labels.cpp core/multiclass.cpp core/multilabel.cpp core/names.cpp
   core/one_vs_rest.cpp core/pairs.cpp core/parts.cpp core/plan.cpp core/regression.cpp
-  core/report.cpp core/results.cpp core/row_means.cpp core/scores.cpp core/slices.cpp
-  core/table.cpp core/text.cpp core/units.cpp
+  core/report.cpp core/results.cpp core/row_means.cpp core/scores.cpp core/sketches.cpp
+  core/slices.cpp core/table.cpp core/text.cpp core/units.cpp
   core/metrics/classes.cpp core/metrics/groups.cpp core/metrics/probability.cpp
   core/metrics/ranking.cpp core/metrics/regression.cpp core/metrics/rows.cpp
   core/metrics/threshold.cpp)

@@ -1,15 +1,15 @@
 # What both backends share. Without fused multiply-adds, a formula gives the same bits on every
 # instruction set and on the GPU.
-add_library(cumetrics_kernels STATIC backend.cpp pool.cpp)
+add_library(cumetrics_kernels STATIC backend.cpp points.cpp pool.cpp)
 target_include_directories(cumetrics_kernels PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
 target_compile_options(cumetrics_kernels PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 
 add_library(cumetrics_cpu STATIC
   cpu/binary.cpp cpu/bootstrap_curve.cpp cpu/bootstrap_sums.cpp cpu/cells.cpp cpu/columns.cpp
-  cpu/confusion.cpp cpu/draws.cpp cpu/executor.cpp cpu/groups.cpp cpu/load.cpp cpu/partition.cpp
-  cpu/probability.cpp cpu/ranking.cpp cpu/regression.cpp cpu/row_values.cpp cpu/shuffles.cpp
-  cpu/sort.cpp cpu/workers.cpp)
+  cpu/confusion.cpp cpu/count_table.cpp cpu/draws.cpp cpu/executor.cpp cpu/groups.cpp cpu/load.cpp
+  cpu/partition.cpp cpu/probability.cpp cpu/ranking.cpp cpu/regression.cpp cpu/row_values.cpp
+  cpu/shuffles.cpp cpu/sort.cpp cpu/workers.cpp)
 target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
 # The vectoriser turns a choice between two values into a blend only if neither can trap.
 target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)

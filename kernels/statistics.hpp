@@ -77,6 +77,7 @@ struct BinaryRequest {
   std::vector<Measure> measures = {};
   /// From `curve_set`.
   unsigned curve = 0;
+  bool sketch = false;
   bool keep_ranking = false;
   /// The ranking's units; implies `keep_ranking`.
   bool keep_units = false;
@@ -86,7 +87,14 @@ struct BinaryRequest {
   [[nodiscard]] bool keeps_ranking() const { return keep_ranking || keep_units; }
   [[nodiscard]] bool scatters() const { return keep_placements || keep_ranks; }
   [[nodiscard]] bool needs_positions() const { return keep_units || scatters(); }
-  [[nodiscard]] bool needs_curve() const { return !measures.empty() || curve != 0 || scatters(); }
+  [[nodiscard]] bool needs_curve() const {
+    return !measures.empty() || curve != 0 || sketch || scatters();
+  }
+  /// Whether a table of counts for each score would do for these rows.
+  [[nodiscard]] bool can_count(const Rows& rows) const {
+    return size_of(rows.prediction.dtype) <= 2 && !rows.weighted() && needs_curve() &&
+           !keeps_ranking() && !scatters();
+  }
   [[nodiscard]] bool needs_sort() const { return needs_curve() || keeps_ranking(); }
   /// Placements are read off two of the curve's arrays.
   [[nodiscard]] unsigned curve_to_compute() const {
@@ -114,6 +122,7 @@ struct BinaryStatistics {
   std::vector<MeasureResult> measures;
   /// In host memory.
   CurveBuffers curve;
+  std::vector<Point> sketch;
   Ranking ranking;
   /// For the negatives and the positives: float64 by input row, NaN for all other rows.
   std::array<Column, 2> placements;

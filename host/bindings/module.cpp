@@ -68,7 +68,7 @@ MetricNames metric_names(nb::handle names) {
   return option<Names>("metrics", names, "a list of names");
 }
 
-/// `shared` is (y_true, models, metrics, weights, missing, ci, cluster, by, progress).
+/// `shared` is (y_true, models, metrics, weights, missing, ci, cluster, by, sketch, progress).
 template <class Options>
 nb::tuple evaluate(PythonContext& context, const nb::tuple& shared, const char* argument,
                    Options options) {
@@ -83,7 +83,8 @@ nb::tuple evaluate(PythonContext& context, const nb::tuple& shared, const char* 
   options.missing = choice<Missing>("missing", shared[4], missing_names);
   options.ci = interval_options(shared[5], arrays.optional_view(shared[6], "cluster"));
   options.by = arrays.optional_view(shared[7], "by");
-  context.report_to(shared[8]);
+  options.sketch = option<std::optional<bool>>("sketch", shared[8], "True, False or None");
+  context.report_to(shared[9]);
   const Comparison comparison = [&] {
     const nb::gil_scoped_release unlocked;
     return compare(context.context(), truth, models, options);

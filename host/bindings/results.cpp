@@ -147,6 +147,7 @@ nb::dict to_python(const Report& report) {
   fields["settings"] = settings_of(report);
   if (!report.curves.empty()) fields["curves"] = to_python(report.curves);
   if (!report.bands.empty()) fields["bands"] = to_python(report.bands);
+  if (!report.sketches.empty()) fields["sketches"] = to_python(report.sketches);
   if (!report.classes.empty()) {
     nb::list classes;
     for (const Number label : report.classes) classes.append(label_to_python(label));

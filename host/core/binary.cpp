@@ -8,6 +8,7 @@
 #include "host/core/curves.hpp"
 #include "host/core/labels.hpp"
 #include "host/core/scores.hpp"
+#include "host/core/sketches.hpp"
 
 namespace cumetrics::core {
 namespace {
@@ -41,12 +42,14 @@ BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
     : Evaluation(std::move(rows)), rule_(binary_rule(table.rows, options)) {
   requests_ = overall != nullptr ? overall->requests_ : wanted_requests(options);
   plan_ = Plan(requests_, std::not_fn(of_groups));
+  const bool sketch = overall == nullptr && wants_sketch(options);
   Parts::Batch batch;
   batch.add_slices(table, table.rows, rule_);
   parts_ = Parts(table, std::move(batch),
                  {.terms = plan_.terms,
                   .measures = plan_.measures,
                   .curve = arrays_for_curves(options.curves),
+                  .sketch = sketch,
                   .keep_placements = std::holds_alternative<DeLong>(options.ci)});
   if (overall != nullptr) {
     threshold_ = overall->threshold_;
@@ -69,6 +72,7 @@ BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
     report.settings.threshold = threshold_;
     if (threshold_) report.confusion = slice.tally.confusion;
     for (const std::string& name : options.curves) report.curves[name] = curve_of(name, slice);
+    if (sketch) report.sketches[""] = sketch_of(slice, rule_.scores);
   }
   slots = assign_slots(requests_, {});
   fill_reports(slots.size() - (table.resampled ? band_points(options.curves) : 0));

@@ -1,7 +1,6 @@
 #include "host/core/keys.hpp"
 
 #include <bit>
-#include <cstring>
 
 namespace cumetrics::core {
 
@@ -39,11 +38,7 @@ kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encodin
   return {};
 }
 
-Number number_at(const ArrayView& view, std::int64_t row) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, view.range(row, row + 1).data, size_of(view.dtype));
-  return number_of(kernels::decode(bits, view.dtype));
-}
+Number number_at(const ArrayView& view, std::int64_t row) { return number_of(exact_at(view, row)); }
 
 std::vector<Number> keys_of(kernels::Executor& executor, const ArrayView& view,
                             const kernels::Partition& partition) {

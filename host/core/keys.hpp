@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <cumetrics/options.hpp>
 
 #include "kernels/backend.hpp"
@@ -17,6 +18,19 @@ kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encodin
 
 /// One element of a host array; it may be NaN.
 Number number_at(const ArrayView& view, std::int64_t row);
+
+inline kernels::Exact exact_at(const ArrayView& view, std::int64_t row) {
+  std::uint64_t bits = 0;
+  kernels::with_element_of(view.dtype, [&](auto element) {
+    std::memcpy(&element, view.range(row, row + 1).data, sizeof element);
+    bits = element;
+  });
+  return kernels::decode(bits, view.dtype);
+}
+
+inline double double_at(const ArrayView& view, std::int64_t row) {
+  return exact_at(view, row).value;
+}
 
 /// The value of `view` in each of the partition's runs.
 std::vector<Number> keys_of(kernels::Executor& executor, const ArrayView& view,

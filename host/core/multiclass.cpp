@@ -7,6 +7,7 @@
 #include "host/core/class_counts.hpp"
 #include "host/core/curves.hpp"
 #include "host/core/keys.hpp"
+#include "host/core/sketches.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
@@ -42,7 +43,11 @@ MulticlassEvaluation::MulticlassEvaluation(Table rows, const Options& options,
     names.push_back(label_name(counted_.labels[j], options.label_names));
   }
   slots = assign_slots(requests_, "classes", names);
-  if (any_in(requests_, Family::ranking) || !options.curves.empty()) rank_columns(options, names);
+  const bool sketch =
+      overall == nullptr && scores.columns > 1 && wants_sketch(options, scores.columns);
+  if (any_in(requests_, Family::ranking) || !options.curves.empty() || sketch) {
+    rank_columns(options, names, sketch);
+  }
   if (any_in(requests_, Family::pairs)) pairs_.emplace(table, counted_, requests_);
   for (const Request& request : requests_) {
     if (request.in(Family::rows))
@@ -105,7 +110,7 @@ void MulticlassEvaluation::keep_supported(const Options& options) {
 }
 
 void MulticlassEvaluation::rank_columns(const Options& options,
-                                        const std::vector<std::string>& names) {
+                                        const std::vector<std::string>& names, bool sketch) {
   kernels::Executor& executor = *table.executor;
   const ArrayView& truth = counted_.truth.view;
   const kernels::Encoding labels = kernels::encoding_of(truth.dtype);
@@ -120,7 +125,8 @@ void MulticlassEvaluation::rank_columns(const Options& options,
                        scores.view.column(column),
                        {labels, row_rule_.scores, key_of(column, labels), ignore}});
   }
-  OneVsRest& columns = one_vs_rest_.emplace(table, std::move(targets), requests_, options.curves);
+  OneVsRest& columns =
+      one_vs_rest_.emplace(table, std::move(targets), requests_, options.curves, sketch);
   if (!columns.needs_flattening()) return;
   const kernels::Encoding flags = kernels::encoding_of(DType::int8);
   columns.flatten({executor.one_hot(truth, table.rows.prediction.columns, counted_.rule.ignore),

@@ -25,7 +25,7 @@ class MulticlassEvaluation final : public Evaluation {
   void evaluate(std::size_t slice, const kernels::Draws* draws, Results& results) const override;
 
   void keep_supported(const Options& options);
-  void rank_columns(const Options& options, const std::vector<std::string>& names);
+  void rank_columns(const Options& options, const std::vector<std::string>& names, bool sketch);
   [[nodiscard]] Series matrix_of(std::size_t slice) const;
 
   CountedClasses counted_;

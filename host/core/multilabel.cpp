@@ -7,6 +7,7 @@
 #include "host/core/keys.hpp"
 #include "host/core/labels.hpp"
 #include "host/core/scores.hpp"
+#include "host/core/sketches.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
@@ -31,7 +32,8 @@ MultilabelEvaluation::MultilabelEvaluation(Table rows, const Options& options,
     names.push_back(label_name(labels.emplace_back(j), options.label_names));
     targets.push_back({names.back(), truth_.view.column(j), scores_.view.column(j), rule_});
   }
-  columns_ = std::make_unique<OneVsRest>(table, std::move(targets), requests_, options.curves);
+  columns_ = std::make_unique<OneVsRest>(table, std::move(targets), requests_, options.curves,
+                                         overall == nullptr && wants_sketch(options, count));
   const Parts& parts = columns_->parts();
   if (overall != nullptr) {
     threshold_ = overall->threshold_;

@@ -4,6 +4,7 @@
 
 #include "host/core/class_counts.hpp"
 #include "host/core/curves.hpp"
+#include "host/core/sketches.hpp"
 
 namespace cumetrics::core {
 namespace {
@@ -39,18 +40,22 @@ kernels::Column flattened(kernels::Executor& executor, const ArrayView& view) {
 }
 
 OneVsRest::OneVsRest(const Table& table, std::vector<Target> targets,
-                     std::span<const Request> requests, std::vector<std::string> curves)
+                     std::span<const Request> requests, std::vector<std::string> curves,
+                     bool sketch)
     : table_(table),
       targets_(std::move(targets)),
       curves_(std::move(curves)),
+      sketch_(sketch),
       plan_(requests, [](const Request& r) { return covers(r) && !needs_flat_rows(r); }),
       micro_plan_(requests, needs_flat_rows) {
   Parts::Batch batch;
   for (const Target& target : targets_)
     batch.add_slices(table, table.with(target.truth, target.scores), target.rule);
-  parts_ = Parts(
-      table, std::move(batch),
-      {.terms = plan_.terms, .measures = plan_.measures, .curve = arrays_for_curves(curves_)});
+  parts_ = Parts(table, std::move(batch),
+                 {.terms = plan_.terms,
+                  .measures = plan_.measures,
+                  .curve = arrays_for_curves(curves_),
+                  .sketch = sketch});
 }
 
 kernels::Column OneVsRest::repeated(const ArrayView& view) const {
@@ -85,6 +90,9 @@ void OneVsRest::set_units(const std::uint64_t* units) {
 }
 
 void OneVsRest::add_curves(std::size_t slice, Report& report) const {
+  for (std::size_t j = 0; sketch_ && j < targets_.size(); ++j) {
+    report.sketches[std::to_string(j)] = sketch_of(parts_[j], targets_[j].rule.scores);
+  }
   for (const std::string& name : curves_) {
     std::vector<const Curve*> members;
     for (std::size_t j = 0; j < targets_.size(); ++j) {

@@ -33,7 +33,7 @@ class OneVsRest {
 
   /// Computes what the ranking and probability metrics among `requests` need.
   OneVsRest(const Table& table, std::vector<Target> targets, std::span<const Request> requests,
-            std::vector<std::string> curves);
+            std::vector<std::string> curves, bool sketch);
 
   /// Whether `flatten` must be called.
   [[nodiscard]] bool needs_flattening() const { return !micro_plan_.empty() || !curves_.empty(); }
@@ -63,6 +63,7 @@ class OneVsRest {
   const Table& table_;
   std::vector<Target> targets_;
   std::vector<std::string> curves_;
+  bool sketch_;
   Plan plan_;
   Plan micro_plan_;
   Parts parts_;

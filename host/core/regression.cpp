@@ -1,5 +1,7 @@
 #include "host/core/regression.hpp"
 
+#include "host/core/sketches.hpp"
+
 namespace cumetrics::core {
 
 RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
@@ -50,6 +52,7 @@ RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
   for (std::size_t slice = 0; slice < table.slices(); ++slice) {
     start_report(task, statistics_[slice * outputs_.size()].tally.rows);
   }
+  if (overall == nullptr && wants_sketch(options)) sample_rows(table).add_to(reports[0]);
   fill_reports(slots.size());
 }
 

@@ -2,6 +2,7 @@
 #include <functional>
 #include <optional>
 
+#include "kernels/cpu/count_table.hpp"
 #include "kernels/cpu/executor.hpp"
 #include "kernels/cpu/probability.hpp"
 #include "kernels/cpu/ranking.hpp"
@@ -10,10 +11,10 @@
 namespace cumetrics::kernels::cpu {
 namespace {
 
-/// The one read of the input: it checks, counts, sums the terms and feeds `sorter`, if any.
-template <class Word>
+/// The one read of the input: it checks, counts, sums the terms and feeds `ranker`, if any.
+template <class Word, class Ranker>
 BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRule& rule,
-                      const BinaryRequest& request, std::optional<Sorter<Word>>& sorter) {
+                      const BinaryRequest& request, Ranker* ranker) {
   const std::int64_t chunks = workers.chunks(rows.count());
   const std::int64_t terms = std::ssize(request.terms);
   const TermNeeds needs = needs_of(request.terms);
@@ -25,8 +26,8 @@ BinaryStatistics read(Workers& workers, const Rows& rows, const BinaryRule& rule
     BinaryTile<Word> tile(rows, rule);
     ProbabilityTile probabilities;
     TileArray<std::uint64_t> payload;
-    std::optional<typename Sorter<Word>::Chunk> sink;
-    if (sorter) sink.emplace(*sorter, chunk);
+    std::optional<typename Ranker::Chunk> sink;
+    if (ranker != nullptr) sink.emplace(*ranker, chunk);
     BinaryTally tally;
     std::vector<double> own_sums(terms);
 
@@ -70,6 +71,15 @@ Buffer<double> weights_at(Workers& workers, const ArrayView& weights,
   return sorted;
 }
 
+BinaryStatistics count(Workers& workers, const Rows& rows, const BinaryRule& rule,
+                       const BinaryRequest& request) {
+  CountTable table(workers, rows.prediction.dtype);
+  BinaryStatistics result = read<std::uint32_t>(workers, rows, rule, request, &table);
+  if (result.faults.any() || result.tally.rows.used == 0) return result;
+  evaluate_points(table.points(result.tally.score_keys), rule.scores, false, request, result);
+  return result;
+}
+
 template <class Word>
 BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& rule,
                           const BinaryRequest& request) {
@@ -77,7 +87,7 @@ BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& 
   if (request.needs_sort()) {
     sorter.emplace(workers, rows.prediction, rows.weighted() || request.needs_positions());
   }
-  BinaryStatistics result = read(workers, rows, rule, request, sorter);
+  BinaryStatistics result = read<Word>(workers, rows, rule, request, sorter ? &*sorter : nullptr);
   if (!sorter || result.faults.any() || result.tally.rows.used == 0) return result;
 
   const typename Sorter<Word>::Result order = sorter->sort();
@@ -111,6 +121,11 @@ std::vector<BinaryStatistics> CpuExecutor::binary(std::span<const BinarySegment>
   const auto size = [](const BinarySegment& segment) { return segment.rows.count(); };
   workers.for_each_segment(segments, size, [&](std::int64_t index) {
     const auto& [rows, rule] = segments[index];
+    if (request.can_count(rows) &&
+        workers.tuning.prefers_table(rows.count(), size_of(rows.prediction.dtype))) {
+      results[index] = count(workers, rows, rule, request);
+      return;
+    }
     const bool wide = size_of(rows.prediction.dtype) == 8 || request.keeps_ranking() ||
                       request.needs_positions() || (request.needs_sort() && rows.weighted());
     results[index] = wide ? evaluate<std::uint64_t>(workers, rows, rule, request)

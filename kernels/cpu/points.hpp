@@ -1,8 +1,11 @@
 #pragma once
 
+#include <vector>
+
 #include "kernels/cpu/load.hpp"
 #include "kernels/cpu/vectorized.hpp"
 #include "kernels/math/measure.hpp"
+#include "kernels/math/sketch.hpp"
 
 namespace cumetrics::kernels::cpu {
 
@@ -127,16 +130,26 @@ class TilePoints {
     decode_keys(sorted_.encoding.dtype, keys, count_, thresholds + first);
   }
 
+  [[nodiscard]] std::vector<Point> sketch(Counts all) const {
+    std::vector<Point> kept;
+    sketch_tile(*this, count_, 0, 1, all, [&](int i) {
+      kept.push_back({sorted_.key(row(i)), at(i) * sorted_.unit()});
+    });
+    return kept;
+  }
+
+  [[nodiscard]] Counts at(int i) const { return {tp_[lead + i], fp_[lead + i]}; }
+  [[nodiscard]] double score(int i) const { return sorted_.score(row(i)); }
+
  private:
   /// Room for the preceding point that keeps the rest aligned.
   static constexpr int lead = 8;
 
-  [[nodiscard]] Counts at(int i) const { return {tp_[lead + i], fp_[lead + i]}; }
   [[nodiscard]] std::int64_t row(int i) const { return begin_ + rows_[i] - 1; }
 
   template <class Kind>
   [[nodiscard]] Step step(int i) const {
-    return {at(i - 1), at(i), Measure{Kind::value}.reads_scores() ? sorted_.score(row(i)) : 0};
+    return {at(i - 1), at(i), Measure{Kind::value}.reads_scores() ? score(i) : 0};
   }
 
   const SortedRows<Word>& sorted_;

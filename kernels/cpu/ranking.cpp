@@ -25,9 +25,11 @@ class CurveEvaluation {
 
   [[nodiscard]] const Stretch& whole() const { return whole_; }
 
-  std::vector<MeasureResult> evaluate(std::span<const Measure> measures, const CurveArrays& curve) {
+  void evaluate(const BinaryRequest& request, const CurveArrays& curve, BinaryStatistics& result) {
+    const std::vector<Measure>& measures = request.measures;
     const std::int64_t tiles = sorted_.tiles();
     std::vector<double> by_tile(measures.size() * tiles);
+    std::vector<std::vector<Point>> sketches(request.sketch ? tiles : 0);
     curve.write_origin(frame_.all);
     for_each_tile([&](std::int64_t tile) {
       const TilePoints points(sorted_, index_, tile);
@@ -35,14 +37,15 @@ class CurveEvaluation {
         by_tile[m * tiles + tile] = points.reduce(measures[m], frame_);
       }
       points.write(curve, frame_.all);
+      if (request.sketch) sketches[tile] = points.sketch(frame_.all);
     });
 
-    std::vector<MeasureResult> results;
-    results.reserve(measures.size());
     for (std::size_t m = 0; m < measures.size(); ++m) {
-      results.push_back(finish(measures[m], std::span(by_tile).subspan(m * tiles, tiles)));
+      result.measures.push_back(finish(measures[m], std::span(by_tile).subspan(m * tiles, tiles)));
     }
-    return results;
+    for (const std::vector<Point>& kept : sketches) {
+      result.sketch.insert(result.sketch.end(), kept.begin(), kept.end());
+    }
   }
 
   void write_rows(const RowResults& results, const CurveArrays& curve) {
@@ -108,7 +111,7 @@ void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted,
   result.all = evaluation.whole().total;
   result.curve = {request.curve_to_compute(), evaluation.whole().points + 1, allocate_result};
   const CurveArrays curve = result.curve.arrays(sorted.unit());
-  result.measures = evaluation.evaluate(request.measures, curve);
+  evaluation.evaluate(request, curve, result);
 
   RowResults by_row{positions};
   if (request.keep_placements) {

@@ -112,10 +112,11 @@ class TilePoints {
 
   __device__ __forceinline__ Counts at(int i) const { return {tp_[i], fp_[i]}; }
   __device__ __forceinline__ std::int64_t row(int i) const { return begin_ + rows_[i]; }
+  __device__ __forceinline__ double score(int i) const { return sorted_.score(row(i)); }
 
   __device__ __forceinline__ double value(const Measure& measure, int i,
                                           const CurveFrame& frame) const {
-    const Step step{at(i - 1), at(i), measure.reads_scores() ? sorted_.score(row(i)) : 0};
+    const Step step{at(i - 1), at(i), measure.reads_scores() ? score(i) : 0};
     return evaluate(measure.kind, measure.parameter, step, frame);
   }
 

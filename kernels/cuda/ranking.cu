@@ -1,6 +1,9 @@
 #include "kernels/cuda/ranking.hpp"
 
+#include <algorithm>
+
 #include "kernels/cuda/points.cuh"
+#include "kernels/math/sketch.hpp"
 
 namespace cumetrics::kernels::gpu {
 namespace {
@@ -128,7 +131,7 @@ __global__ void __launch_bounds__(block_threads, points_blocks)
     for (int i = threadIdx.x; i < points.count; i += block_threads) array[first + i] = value(i);
   };
   if (double* thresholds = segment.curve[CurveArray::threshold]) {
-    write(thresholds, [&](int i) { return segment.sorted.score(points.row(i)); });
+    write(thresholds, [&](int i) { return points.score(i); });
   }
   segment.curve.for_each_rate(frame.all, [&](double* array, auto formula) {
     write(array, [&](int i) { return formula(points.at(i)); });
@@ -177,6 +180,43 @@ __global__ void __launch_bounds__(block_threads, 1) write_rows(Curves<Word> curv
   ThreadRows<Word>(segment.sorted, tile).for_each([&](std::int64_t row, int point, bool, Counts) {
     segment.by_row.write(row, segment.sorted.positive(row), first + point, segment.curve);
   });
+}
+
+/// Each segment has room for `capacity` points, which come in any order.
+template <class Word>
+__global__ void __launch_bounds__(block_threads, 2)
+    sketch_tiles(Curves<Word> curves, std::int64_t capacity, Point* sketches, int* counts) {
+  const Share share = curves.tiles.holding(blockIdx.x);
+  const std::int64_t tile = blockIdx.x - share.first;
+  const SortedRows<Word>& sorted = curves.segments[share.segment].sorted;
+  const TilePoints<Word> points(sorted, curves.origin(share, tile), tile);
+  sketch_tile(points, points.count, static_cast<int>(threadIdx.x), block_threads,
+              curves.frame(share.segment).all, [&](int i) {
+                sketches[share.segment * capacity + atomicAdd(counts + share.segment, 1)] = {
+                    sorted.key(points.row(i)), points.at(i) * sorted.unit()};
+              });
+}
+
+template <class Word>
+void add_sketches(Device& device, std::span<const RankedSegment<Word>> ranked,
+                  const Curves<Word>& curves, int tiles) {
+  const std::int64_t count = std::ssize(ranked);
+  std::int64_t capacity = 0;
+  for (const auto& segment : ranked) capacity = larger(capacity, segment.sorted.count);
+  capacity = smaller<std::int64_t>(capacity, most_sketch_points);
+  const auto sketches = device.pool.take<Point>(count * capacity);
+  const auto counts = device.zeroed<int>(count);
+  launch(device, sketch_tiles<Word>, tiles, curves, capacity, sketches.get(), counts.get());
+  const std::vector<int> sizes = device.fetch(counts, count);
+  for (std::int64_t s = 0; s < count; ++s) ranked[s].result->sketch.resize(sizes[s]);
+  for (std::int64_t s = 0; s < count; ++s) {
+    device.download(std::span(ranked[s].result->sketch), sketches.get() + s * capacity);
+  }
+  device.synchronize();
+  for (const auto& segment : ranked) {
+    std::sort(segment.result->sketch.begin(), segment.result->sketch.end(),
+              [](const Point& a, const Point& b) { return a.key < b.key; });
+  }
 }
 
 /// Every byte is `fill`.
@@ -267,7 +307,11 @@ void evaluate_curves(Device& device, std::span<const RankedSegment<Word>> ranked
     result.measures.assign(measured.begin() + s * width, measured.begin() + (s + 1) * width);
     result.curve = download_curve(device, result.curve, request.curve, wholes[s].points + 1);
   }
-  if (request.curve != 0) device.synchronize();
+  if (request.sketch) {
+    add_sketches(device, ranked, curves, tiles.total);
+  } else if (request.curve != 0) {
+    device.synchronize();
+  }
 }
 
 template void evaluate_curves(Device&, std::span<const RankedSegment<std::uint32_t>>,

@@ -28,6 +28,12 @@ CUMETRICS_HOST_DEVICE Counts counts_of(int rows, int positives) {
   return {static_cast<double>(positives), static_cast<double>(rows - positives)};
 }
 
+/// One point of a curve, in the rows' own weights.
+struct Point {
+  std::uint64_t key = 0;
+  Counts at;
+};
+
 /// A key without its top bit, above the label. Rows are split by that bit before they are sorted,
 /// so the label rides along at no cost.
 template <class Word>

@@ -16,6 +16,7 @@ namespace {
 
 constexpr kernels::Tuning shrunken_tuning = {.chunk_rows = 1024,
                                              .bucket_rows = 256,
+                                             .table_rows = 512,
                                              .group_tiles = 2,
                                              .blocks_per_multiprocessor = 1,
                                              .block_sort_rows = 1500,

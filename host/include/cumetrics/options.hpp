@@ -70,6 +70,9 @@ struct BinaryOptions {
   std::optional<ArrayView> group = {};
   /// One key a row: each distinct key gets a report of its own in `Report::slices`.
   std::optional<ArrayView> by = {};
+  /// Whether the report holds `sketches`; by default, if `metrics` is left out or there are
+  /// `curves`.
+  std::optional<bool> sketch = {};
 };
 
 struct MulticlassOptions {
@@ -93,6 +96,8 @@ struct MulticlassOptions {
   std::optional<ArrayView> by = {};
   /// Whether the report holds the k x k matrix; by default, for at most 1,000 classes.
   std::optional<bool> confusion_matrix = {};
+  /// As for `BinaryOptions`, but by default only for at most 32 classes.
+  std::optional<bool> sketch = {};
 };
 
 struct MultilabelOptions {
@@ -110,6 +115,8 @@ struct MultilabelOptions {
   /// What reports call the columns; by default 0 to k - 1.
   std::vector<std::string> label_names = {};
   std::optional<ArrayView> by = {};
+  /// As for `MulticlassOptions`.
+  std::optional<bool> sketch = {};
 };
 
 struct RegressionOptions {
@@ -120,6 +127,8 @@ struct RegressionOptions {
   Missing missing = Missing::error;
   IntervalOptions ci = {};
   std::optional<ArrayView> by = {};
+  /// Whether the report holds `sketches`; by default, if `metrics` is left out.
+  std::optional<bool> sketch = {};
 };
 
 }  // namespace cumetrics

@@ -105,6 +105,11 @@ struct Report {
   /// On a fixed grid. "roc": `fpr`, `tpr`; "pr": `recall`, `precision`; and for both `low`, `high`
   /// (pointwise), `simultaneous_low` and `simultaneous_high`.
   std::map<std::string, Curve, std::less<>> bands;
+  /// What a drawing needs, in a bounded size; slices have none. Binary has one named "": the
+  /// "counts" curve, thinned to at most 40,000 of its points. Many classes have one such for each,
+  /// named by its position. Regression has one for each of its first 8 outputs, with `actual` and
+  /// `predicted` of at most 10,000 evenly spread rows.
+  std::map<std::string, Curve, std::less<>> sketches;
   Settings settings;
   /// With `by`: by ascending key, leaving out keys that have no evaluated row.
   std::vector<Slice> slices;

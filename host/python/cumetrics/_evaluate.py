@@ -36,6 +36,7 @@ def binary(
     group: object = None,
     by: object = None,
     ci: Bootstrap | DeLong | None = None,
+    sketch: bool | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -58,6 +59,8 @@ def binary(
         by: One key a row, or a tuple or data frame of such columns, which gives tuples as keys.
             `report.slices` has a report for each key.
         ci: How to get confidence intervals.
+        sketch: Whether the report keeps thinned curves for `plot`; by default, if `metrics` is
+            left out or there are `curves`.
         backend: "auto" computes GPU arrays on their GPU and host arrays on the CPU.
         threads: The most CPU threads to use; left out, every available core.
         progress: Called with the finished fraction of a bootstrap. Left out, a bar is drawn if
@@ -67,7 +70,7 @@ def binary(
         y_true, {"": y_score}, curves, positive, ignore, threshold, logits, group
     )
     return Report(
-        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+        run(prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress)[0][0]
     )
 
 
@@ -85,6 +88,7 @@ def multiclass(
     missing: Missing = "error",
     by: object = None,
     ci: Bootstrap | None = None,
+    sketch: bool | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -104,7 +108,7 @@ def multiclass(
         y_true, {"": y_pred}, curves, classes, ignore, logits, confusion_matrix
     )
     return Report(
-        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+        run(prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress)[0][0]
     )
 
 
@@ -121,6 +125,7 @@ def multilabel(
     missing: Missing = "error",
     by: object = None,
     ci: Bootstrap | None = None,
+    sketch: bool | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -132,7 +137,7 @@ def multilabel(
     """
     prepared = _tasks.multilabel(y_true, {"": y_score}, curves, classes, threshold, logits)
     return Report(
-        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+        run(prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress)[0][0]
     )
 
 
@@ -145,6 +150,7 @@ def regression(
     missing: Missing = "error",
     by: object = None,
     ci: Bootstrap | None = None,
+    sketch: bool | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -156,7 +162,7 @@ def regression(
     """
     prepared = _tasks.regression(y_true, {"": y_pred})
     return Report(
-        run(prepared, metrics, weights, missing, by, ci, backend, threads, progress)[0][0]
+        run(prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress)[0][0]
     )
 
 
@@ -189,6 +195,7 @@ def compare(
     missing: Missing = "error",
     by: object = None,
     ci: Bootstrap | DeLong | None = None,
+    sketch: bool | None = None,
     backend: Backend = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -208,6 +215,6 @@ def compare(
         raise InputError(f"{unknown[0]} is not for a {task} task")
     prepared = _TASKS[task](y_true, models, **options)
     reports, *differences = run(
-        prepared, metrics, weights, missing, by, ci, backend, threads, progress
+        prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress
     )
     return Comparison(dict(zip(models, map(Report, reports), strict=True)), *differences)

@@ -29,6 +29,7 @@ def run(
     missing: Missing,
     by: object,
     ci: Bootstrap | DeLong | None,
+    sketch: bool | None,
     backend: Backend,
     threads: int | None,
     progress: Progress,
@@ -51,6 +52,7 @@ def run(
         ci,
         cluster,
         keys,
+        sketch,
         progress if callable(progress) else None,
     )
     try:
