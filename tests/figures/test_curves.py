@@ -94,6 +94,14 @@ def test_calibration_has_each_bins_mean_and_share(ax, logits):
     assert_allclose(curves(report.plot("calibration", ax))[0], [[0.12, 0.25], [0.86, 0.75]])
 
 
+def test_calibration_spreads_its_bins_over_small_probabilities(ax):
+    with pytest.warns(cm.UndefinedMetricWarning):
+        report = cm.binary([0, 0, 1, 0], [0.0015, 0.0045, 0.0095, 0.0095], weights=[1, 1, 1, 49])
+    drawn = curves(report.plot("calibration", ax))[0]
+    assert_allclose(drawn, [[0.0015, 0], [0.0045, 0], [0.0095, 0.02]])
+    assert 0.02 < ax.get_ylim()[1] < 0.03 and "from 0 to 0.01" in written(ax)
+
+
 def test_calibration_shares_the_bins_of_ece(ax):
     labels, scores = scored()
     report = cm.binary(labels, scores.round(2), metrics=["ece@4"], sketch=True)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._text import interval_heading
 from .series import Floats, Overlay, Series
-from .style import DASHED, frame, grid, legend, mark, unit_square
+from .style import DASHED, frame, grid, legend, mark, square
 
 # The normal distribution as a table, so that reading it either way is fast and stays finite.
 _DEVIATES = np.linspace(-7, 7, 2801)
@@ -52,7 +52,7 @@ def roc(ax: Axes, overlay: Overlay) -> None:
         line = pen.draw(*_rates(series), {"AUC": series.exact("roc_auc")})
         shaded = _band(ax, series, "roc", "fpr", line) or shaded
     ax.plot([0, 1], [0, 1], **DASHED)
-    unit_square(ax)
+    square(ax)
     notes = [*overlay.notes, "dashed: chance", shaded]
     frame(ax, "ROC curve", "False positive rate", "True positive rate", notes)
     legend(ax, "lower right")
@@ -80,7 +80,7 @@ def pr(ax: Axes, overlay: Overlay) -> None:
     binary = series.position is None
     if binary:
         ax.plot([0, 1], [precision[-1]] * 2, **DASHED)
-    unit_square(ax)
+    square(ax)
     notes = [*overlay.notes, "dot: break-even", "dashed: chance" if binary else "", shaded]
     frame(ax, "Precision-recall curve", "Recall", "Precision", notes)
     legend(ax, "upper right" if even < 0.4 else "lower left")
@@ -125,10 +125,9 @@ def det(ax: Axes, overlay: Overlay) -> None:
     # The axes end where the rows run out, or well past every EER.
     low = max(float(_deviate(finest)) - 0.15, best - 2)
     low = min(low, best - 0.3) if min(equal_rates) > 0 else low
-    legend_room = 1.5 if overlay.crowded else 0
-    _deviate_axes(ax, low, min(max(worst + 1.5, 0.05) + legend_room, 3))
+    _deviate_axes(ax, low, min(max(worst + 1.5, 0.05), 3))
     ax.plot(_RATES[[0, -1]], _RATES[[0, -1]], **DASHED)
     grid(ax)
-    notes = [*overlay.notes, "dot: equal error rate", "normal-deviate axes"]
+    notes = [*overlay.notes, "dot: equal error rate"]
     frame(ax, "DET curve", "False positive rate (%)", "False negative rate (%)", notes)
     legend(ax, "upper right")

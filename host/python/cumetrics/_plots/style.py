@@ -17,7 +17,7 @@ GREY = "0.45"
 # A line to read the others against, such as chance.
 DASHED: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (4, 3))}
 _CYCLE_LENGTH = 10
-_NOTE_WIDTH = 78
+_NOTE_WIDTH = 66
 
 
 def placeable(values: ArrayLike) -> NDArray[np.float64]:
@@ -35,7 +35,7 @@ def pen(position: int, count: int) -> dict[str, Any]:
 
 
 def mark(ax: Axes, x: float, y: float, line: Line2D) -> None:
-    ax.plot(x, y, "o", color=line.get_color(), markersize=6, markeredgecolor="white", zorder=3)
+    ax.plot(x, y, "o", color=line.get_color(), markersize=6, markeredgecolor="0.15", zorder=3)
 
 
 def frame(ax: Axes, title: str, x: str, y: str, notes: Iterable[str] = ()) -> None:
@@ -58,8 +58,9 @@ def grid(ax: Axes) -> None:
     ax.spines[["top", "right"]].set_visible(False)
 
 
-def unit_square(ax: Axes) -> None:
-    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+def square(ax: Axes, side: float = 1) -> None:
+    ends = -0.02 * side, 1.02 * side
+    ax.set(xlim=ends, ylim=ends)
     grid(ax)
 
 
@@ -68,20 +69,14 @@ def legend(ax: Axes, corner: str) -> None:
     lines = [line for line in ax.lines if not re.fullmatch(r"(_child\d+)?", str(line.get_label()))]
     if not lines:
         return
-    crowded = len(lines) > _CYCLE_LENGTH
+    look: dict[str, Any] = {"loc": corner, "fontsize": 8.5, "edgecolor": "0.88"}
+    if len(lines) > _CYCLE_LENGTH:
+        # Inside the axes, so long a list would hide the lines.
+        look = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0, "frameon": False}
+        look |= {"fontsize": 6.5, "labelspacing": 0.15 if len(lines) > 24 else 0.5}
     # The labels are set afterwards because `legend` may hide those with a leading underscore.
-    box = ax.legend(
-        lines,
-        ["label"] * len(lines),
-        loc=corner,  # type: ignore[call-overload]
-        ncols=2 if crowded else 1,
-        fontsize=6.5 if crowded else 8.5,
-        labelspacing=0.25 if crowded else 0.4,
-        columnspacing=1,
-        handlelength=1.5,
-        edgecolor="0.88",
-    )
-    box.set_in_layout(False)
+    box = ax.legend(lines, ["label"] * len(lines), handlelength=1.5, **look)
+    box.set_in_layout(len(lines) > _CYCLE_LENGTH)
     for text, line in zip(box.get_texts(), lines, strict=True):
         label = str(line.get_label())
         text.set(text=label, **as_text(label))

@@ -47,4 +47,4 @@ def threshold(ax: Axes, overlay: Overlay, metric: str | None = None) -> None:
     notes = [*overlay.notes, "dashed: the report's threshold" if chosen else ""]
     x = "Threshold (logit)" if settings[0].get("logits") else "Threshold"
     frame(ax, title, x, "Value" if several else known.capitalize(), notes)
-    legend(ax, "lower center")
+    legend(ax, "best")
