@@ -2,14 +2,17 @@
 
 import io
 import json
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from cumetrics.cli import main
+from cumetrics.cli.reader import Batch, Column, Dataset, TextOptions
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "host" / "examples" / "breast_cancer.csv"
 EXAMPLE_LABEL = "--label diagnosis --positive malignant"
+Y = Column("--label", "y", numeric=False)
+S = Column("--score", "s", numeric=True)
 
 
 class Outcome(NamedTuple):
@@ -60,3 +63,18 @@ def table(folder: Path, text: str, name: str = "f.csv") -> Path:
     path = folder / name
     path.write_text(text.replace(" ", "\n") + "\n", encoding="utf-8")
     return path
+
+
+def batches(*paths: Path, columns=(Y, S), **options) -> list[Batch]:
+    with ExitStack() as resources:
+        data = Dataset([*map(str, paths)], columns, TextOptions(**options), resources)
+        return list(data.batches(columns))
+
+
+def numbers(read: list[Batch], column: Column = S) -> list[float]:
+    return [value for batch in read for value in batch.numbers(column).tolist()]
+
+
+def labels(read: list[Batch], column: Column = Y) -> list[str | None]:
+    found = [batch.categories(column) for batch in read]
+    return [own.names[code] if code >= 0 else None for own in found for code in own.codes.tolist()]

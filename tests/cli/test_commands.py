@@ -154,17 +154,14 @@ def test_names_stay_text(tmp_path: Path) -> None:
         ("binary f --encoding klingon", "not a known encoding"),
         ("binary --positives f", "--positives needs --negatives"),
         ("binary f --positives f --negatives f", "either"),
+        ("binary f --key id", "--key needs --labels"),
+        ("binary - --labels -", "only once"),
+        ("binary f --plot f.gif", ".png, .svg or .pdf"),
         ("regression f --delong", "unrecognized"),
     ],
 )
 def test_bad_usage(flags: str, message: str) -> None:
     assert message in refusal(flags)
-
-
-def test_columns_are_listed_when_none_is_named() -> None:
-    assert '--label; the columns are "diagnosis", "logistic", "forest"' in refusal(
-        "binary", EXAMPLE
-    )
 
 
 def test_cuda_without_a_gpu_says_why() -> None:

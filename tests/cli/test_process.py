@@ -54,8 +54,9 @@ def test_a_closed_pipe_is_quiet() -> None:
     assert (done.returncode, done.stderr) == (1, b"")
 
 
-def test_input_may_be_a_pipe() -> None:
-    command = [*COMMAND, "binary", "/dev/stdin", *FLAGS]
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_input_may_be_a_pipe(name: str) -> None:
+    command = [*COMMAND, "binary", name, *FLAGS]
     done = subprocess.run(command, input=EXAMPLE.read_bytes(), capture_output=True, check=True)
     assert b"roc_auc" in done.stdout
 
@@ -71,11 +72,11 @@ def test_the_reader_is_imported_only_to_read() -> None:
 
 
 @pytest.mark.parametrize("form", ["tidy", "untidy", "parquet"])
-def test_pandas_is_never_imported(tmp_path: Path, form: str) -> None:
+def test_no_slow_import_is_made_in_vain(tmp_path: Path, form: str) -> None:
     path = tmp_path / "f"
     if form == "parquet":
         pq.write_table(pyarrow.csv.read_csv(EXAMPLE), path)
     else:
         path.write_text(EXAMPLE.read_text() + (",,\nbenign,1 000,0\n" if form == "untidy" else ""))
     found = imports("binary", str(path), *FLAGS)
-    assert "pyarrow" in found and "pandas" not in found
+    assert "pyarrow" in found and not found & {"pandas", "matplotlib", "jinja2"}

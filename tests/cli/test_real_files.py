@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from .running import document, refusal, values
+from .running import document, refusal, run, values
 
 RANKING = {
     "roc_auc": "roc_auc",
@@ -120,6 +120,18 @@ def test_pyeer(shared_data: Path) -> None:
     command: list[str | Path] = ["binary --positives", genuine, "--negatives", impostor]
     check(command, RANKING, expected(shared_data, genuine.name))
     assert document(*command)["results"][0]["rows"] == 3799
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "metric"),
+    [
+        ("binary", "mljar_income_xgb.csv", "roc_auc"),
+        ("multiclass", "snacks_multiclass.csv", "accuracy"),
+    ],
+)
+def test_columns_that_need_no_flags(shared_data: Path, task: str, name: str, metric: str) -> None:
+    (result,) = json.loads(run(task, shared_data / name, "--json").out)["results"]
+    assert result["metrics"][metric]["value"] == pytest.approx(expected(shared_data, name)[metric])
 
 
 def test_hashes_in_text_lose_no_row(shared_data: Path) -> None:

@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cumetrics.cli.messages import UsageError
-from cumetrics.cli.reader import Column, Dataset, TextOptions
+from cumetrics.cli.reader import Column
+
+from . import running
+from .running import batches, numbers
 
 LABELS = ["yes", "no", "yes", "no"]
 SCORES = [0.75, 9.1e-12, 1.0, 0.25]
@@ -23,14 +26,13 @@ def read(
     path = folder / "f.csv"
     path.write_bytes(text.encode() if isinstance(text, str) else text)
     y, s = Column("--label", label, numeric=False), Column("--score", score, numeric=True)
-    data = Dataset([str(path)], [y, s], TextOptions(**options))
-    labels = data.categories(y)
-    names = [*labels.names, None]
-    return [names[code] for code in labels.codes.tolist()], data.numbers(s).tolist()
+    found = batches(path, columns=[y, s], **options)
+    return running.labels(found, y), numbers(found, s)
 
 
 FORMS = {
     "clean": CLEAN,
+    "hashes and commas in quotes": 'n,y,s\n"#1",yes,.75\n"a,#",no,9.1E-12\n#,yes,1\n",",no,.25\n',
     "byte order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
@@ -161,20 +163,20 @@ def test_a_column_takes_its_own_decimal_mark_or_else_that_of_the_others(tmp_path
     path = tmp_path / "f.csv"
     path.write_text("a;b;c\n0,5;0.25;1,234\n")
     a, b, c = (Column("--score", name, numeric=True) for name in "abc")
-    assert Dataset([str(path)], [a, b], TextOptions()).numbers(b).tolist() == [0.25]
-    assert Dataset([str(path)], [b, a], TextOptions()).numbers(a).tolist() == [0.5]
+    assert numbers(batches(path, columns=[a, b]), b) == [0.25]
+    assert numbers(batches(path, columns=[b, a]), a) == [0.5]
     path.write_text("a;b;c\n1.000,5;1.234;1,234\n")
-    data = Dataset([str(path)], [a, b, c], TextOptions())
-    assert [data.numbers(column)[0] for column in (a, b, c)] == [1000.5, 1234, 1.234]
+    data = batches(path, columns=[a, b, c])
+    assert [numbers(data, column)[0] for column in (a, b, c)] == [1000.5, 1234, 1.234]
 
 
 def test_one_column_of_decimal_commas_needs_the_option(tmp_path: Path) -> None:
     path, only = tmp_path / "f.txt", Column("--score", None, numeric=True)
     path.write_text("0,5\n0,25\n")
     with pytest.raises(UsageError, match="--decimal comma"):
-        Dataset([str(path)], [only], TextOptions())
-    data = Dataset([str(path)], [only], TextOptions(decimal=","))
-    assert data.numbers(only).tolist() == [0.5, 0.25]
+        batches(path, columns=[only])
+    data = batches(path, columns=[only], decimal=",")
+    assert numbers(data, only) == [0.5, 0.25]
 
 
 BROKEN = {
@@ -188,12 +190,13 @@ BROKEN = {
     "hexadecimal": (CLEAN + "no,0x10\n", 'line 6, column "s", value "0x10"'),
     "late word": (f"y,s\n{MANY}no,high\n", 'line 300002, column "s", value "high"'),
     "after a line break": ('y,s\n"a\nb",1\nno,x\n', 'line 4, column "s", value "x"'),
-    "short row": (CLEAN + "no\nyes,1\n", 'line 6: expected 2 cells but found 1 in "no"'),
+    "short row": (CLEAN + "no\nyes,1\n", 'line 6: .* found 1 in "no"; column "s" is missing'),
     "long row": (CLEAN + "no,0,5\n", 'line 6: expected 2 cells but found 3 in "no,0,5"'),
     "commas in both roles": ("y,s\n1,0,5\n0,0,25\n", "line 2: expected 2 cells but found 3"),
     "repeated header": (CLEAN + CLEAN, 'line 6, column "s", value "s"'),
     "header among the rows": ("no,0.5\n" + CLEAN, 'line 1: "no,0.5" looks like data'),
-    "totals": ("n,y,s\na,1,2\nb,0,3\nTotal,1,5\n,,\n", 'line 4: "Total,1,5" looks like a summary'),
+    "totals": ("n,y,s\na,1,2\nb,0,3\nTotal,1,5\n,,\n", 'line 4, column "n", value "Total"'),
+    "untitled totals": (CLEAN + ",2.0000\n", 'line 6, column "s", value "2.0000": .* total'),
     "open quote": ('y,s,n\n1,1,a\n0,0,"b\n1,1,c\n', "line 3: a quote opens and does not close"),
     "open quote in the header": ('y,s,"n\n1,1,a\n0,0,"b"\n1,1,c\n', "line 1: a quote opens"),
     "ditto marks": ('y,s,n\n1,1,a\n0,0,"\n1,1,c\n0,0,"\n', "line 3: a quote opens"),
@@ -221,3 +224,46 @@ def test_what_is_broken_or_in_doubt_is_refused(tmp_path: Path, fault: str) -> No
 def test_a_broken_first_row_is_no_header(tmp_path: Path, first: str) -> None:
     with pytest.raises(UsageError, match="line 1"):
         read(tmp_path, f"{first}\n{ROWS}", "1", "2")
+
+
+@pytest.mark.parametrize(
+    ("flags", "rows"),
+    [
+        ("regression --label y --score s", "a,1.5,2 b,2.5,3 c,4,4.25 ,8,9.25"),
+        ("regression --label y --score s", "a,1.5,2 b,2.5,3 c,4,4.254 Summe,8,9.25"),
+        ("regression --label y --score s", "a,1.5,2 b,-2.5,-3 c,1.25,1.5 ,0.25,0.5"),
+        ("regression --label y --score s --missing drop", "a,1,2 b,2,3 c,4,4 ,7,"),
+        ("binary --label y --score s --missing drop", "a,1,.5 b,0,.25 c,1,.75 ,,1.5"),
+        ("binary --label y --score s", "a,1,.5 " + "b,0,.25 " * 12 + ",1,3.5"),
+        ("multiclass --label y --prediction s", "a,1,2 b,2,2 c,3,1 ,6,5"),
+    ],
+)
+def test_a_totals_row_needs_no_title(tmp_path: Path, flags: str, rows: str) -> None:
+    message = running.refusal(flags, running.table(tmp_path, f"n,y,s {rows}"))
+    assert f"line {len(rows.split()) + 1}, column" in message and "total" in message
+
+
+@pytest.mark.parametrize(
+    ("flags", "rows"),
+    [
+        ("regression --label y --score s", "0,0 1,1 2,2 3,3"),
+        ("regression --label y --score s", "1,1 2,2 3,3 6,5"),
+        ("binary --label y --score s", "0,.1 1,.2 0,.3 1,.6"),
+        ("binary --label y --prediction s", "1,1 -1,1 1,-1 1,1"),
+    ],
+)
+def test_a_sum_by_chance_is_data(tmp_path: Path, flags: str, rows: str) -> None:
+    (result,) = running.document(flags, running.table(tmp_path, f"y,s {rows}"))["results"]
+    assert result["rows"] == 4
+
+
+def test_a_first_row_of_rare_words_is_not_taken_for_a_header(tmp_path: Path) -> None:
+    path = running.table(tmp_path, "owl,emu cat,cat cat,dog")
+    command = ("multiclass", path, "--label 1 --prediction 2")
+    assert 'line 1: "owl,emu" could be the header' in running.refusal(*command)
+    assert running.document(*command, "--no-header")["results"][0]["rows"] == 3
+
+
+def test_a_repeated_header_is_not_a_class(tmp_path: Path) -> None:
+    path = running.table(tmp_path, "y,p cat,cat y,p cat,dog")
+    assert "line 3" in running.refusal("multiclass", path, "--label y --prediction p")

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from . import values
-from .help import COLUMN_HELP, COMMANDS, EXAMPLES
+from .help import COLUMN_HELP, COMMANDS, EXAMPLES, INPUT_HELP
 from .messages import UsageError, quoted
 
 _DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "space": " ", "bar": "|"}
 _DECIMALS = {"point": ".", "comma": ","}
 _COLUMNS = "COL[,COL...]"
 _LIST: dict[str, Any] = {"type": values.names, "action": "extend"}
+_JSON: dict[str, Any] = {"action": "store_true", "help": "print strict JSON instead of tables"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,10 +45,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
     # A parser of its own, unlike a subparser, lets files and flags come in any order.
     parser = _Parser(f"cumetrics {command}", COMMANDS[command], EXAMPLES[command])
-    parser.add_argument("--json", action="store_true", help="print strict JSON instead of tables")
     if command == "metrics":
         parser.add_argument("task", nargs="?", choices=COLUMN_HELP)
     if command in ("info", "metrics"):
+        parser.add_argument("--json", **_JSON)
         return parser.parse_args(argv[1:], argparse.Namespace(command=command))
 
     label = _COLUMNS if command == "multilabel" else "COL"
@@ -55,15 +56,15 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_input(parser, command)
     _add_evaluation(parser, command)
     _add_intervals(parser, command)
+    _add_output(parser)
     args = parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=command))
     _check_combinations(parser, args)
     return args
 
 
 def _add_input(parser: _Parser, task: str) -> None:
-    group = parser.add_argument_group("input", "COL is a column's name, or its position from 1.")
-    add = group.add_argument
-    add("files", nargs="*", metavar="FILE", help="delimited text or Parquet, read end to end")
+    add = parser.add_argument_group("input", INPUT_HELP).add_argument
+    add("files", nargs="*", metavar="FILE", help="files or patterns, read end to end; - is stdin")
     label, score, prediction = COLUMN_HELP[task]
     if task == "multilabel":
         add("--label", metavar=_COLUMNS, help=label, **_LIST)
@@ -72,6 +73,8 @@ def _add_input(parser: _Parser, task: str) -> None:
     add("--score", metavar=_COLUMNS, help=score, **_LIST)
     if prediction:
         add("--prediction", metavar=_COLUMNS, help=prediction, **_LIST)
+    add("--labels", metavar="FILE", help="a second file, which holds the --label column")
+    add("--key", metavar="COL", help="pair the rows of --labels by this id (default: by position)")
     if task == "multiclass":
         meaning = "the labels of the --score columns in order, or every class of --prediction"
         add("--classes", metavar="LABEL[,LABEL...]", help=meaning, **_LIST)
@@ -104,6 +107,7 @@ def _add_input(parser: _Parser, task: str) -> None:
         help="the decimal mark, where 1,234 or 1.234 leaves it in doubt",
     )
     add("--encoding", metavar="NAME", type=values.encoding, help="default: utf-8")
+    add("--no-header", action="store_true", help="the first row is data, though it is all words")
 
 
 def _add_evaluation(parser: _Parser, task: str) -> None:
@@ -142,6 +146,13 @@ def _add_intervals(parser: _Parser, task: str) -> None:
     add("--seed", metavar="S", type=values.integer(0, 2**64), help="default: 0")
 
 
+def _add_output(parser: _Parser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", **_JSON)
+    add("--plot", metavar="PATH", type=values.picture, help="draw the figures: .png, .svg or .pdf")
+    add("--report", metavar="PATH", help="write one HTML page of the tables, figures and method")
+
+
 def _check_combinations(parser: _Parser, args: argparse.Namespace) -> None:
     def given(name: str) -> bool:
         value = getattr(args, name, None)
@@ -150,6 +161,7 @@ def _check_combinations(parser: _Parser, args: argparse.Namespace) -> None:
     for name, partner in [
         ("positives", "negatives"),
         ("negatives", "positives"),
+        ("key", "labels"),
         *((name, "bootstrap") for name in ("method", "resampling", "stratified", "cluster")),
     ]:
         if given(name) and not given(partner):
@@ -161,33 +173,17 @@ def _check_combinations(parser: _Parser, args: argparse.Namespace) -> None:
     for name, others in {
         "delong": ["bootstrap"],
         "prediction": ["score", "threshold", "logits", "delong", "positives", "group"],
-        "positives": ["label", "positive", "ignore"],
+        "positives": ["label", "labels", "positive", "ignore"],
     }.items():
         for other in filter(given, others if given(name) else []):
             parser.error(f"--{name} and --{other} cannot be used together")
     if given("positives") and args.files:
         parser.error("give either FILE or --positives and --negatives")
     if not given("positives") and not args.files:
-        parser.error("name a file to read")
+        parser.error("name a file to read, or - for standard input")
     for name in ("label", "score", "prediction", "by", "classes"):
         names = vars(args).get(name)
         if isinstance(names, list) and len(set(names)) < len(names):
             noun = "label" if name == "classes" else "column"
             parser.error(f"the {noun} {quoted(max(names, key=names.count))} is given twice")
-    if args.command in ("multiclass", "multilabel"):
-        _check_class_columns(parser, args)
     args.delimiter, args.decimal = _DELIMITERS.get(args.delimiter), _DECIMALS.get(args.decimal)
-
-
-def _check_class_columns(parser: _Parser, args: argparse.Namespace) -> None:
-    flag, columns = ("--score", args.score) if args.score else ("--prediction", args.prediction)
-    if not args.label or not columns:
-        parser.error("name the columns with --label, and --score or --prediction")
-    if args.command == "multilabel":
-        partner, names = "--label", args.label
-    elif args.score and len(columns) == 1:
-        parser.error("--score needs one column a class; for predicted labels use --prediction")
-    else:
-        partner, names = "--classes", args.score and args.classes
-    if names and len(names) != len(columns):
-        parser.error(f"{partner} names {len(names)} and {flag} {len(columns)}; they go in pairs")

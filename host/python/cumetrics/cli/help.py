@@ -17,11 +17,14 @@ EXAMPLES = {
         "binary clicks.csv --label click --score p --group user --by country,device",
         "binary scores.txt --label 1 --score 2 --metrics roc_auc,eer,tpr_at_fpr@0.01",
         "binary --positives genuine.txt --negatives impostor.txt",
+        "binary submission.csv.gz --labels truth.csv --key id --report report.html",
+        "binary 'part-*.jsonl' --label y --score p --plot curves.png",
     ],
     "multiclass": [
         "multiclass pets.csv --label animal --score cat,dog,bird",
         "multiclass digits.csv --label y --score p0,p1,p2 --metrics top_k_accuracy@2,f1 --by fold",
         "multiclass pets.csv --label animal --prediction old,new --bootstrap 2000",
+        "multiclass logits.npy --labels labels.npy --logits --plot figures.pdf",
     ],
     "multilabel": [
         "multilabel tags.csv --label news,sport --score p_news,p_sport",
@@ -30,10 +33,16 @@ EXAMPLES = {
     "regression": [
         "regression prices.csv --label price --score estimate",
         "regression fold*.csv --label y --score ridge,forest --metrics rmse,r2 --bootstrap 2000",
+        "regression - --label 1 --score 2 --json",
     ],
     "info": ["info", "info --json"],
     "metrics": ["metrics", "metrics regression"],
 }
+INPUT_HELP = """\
+Files are CSV, TSV or other delimited text, JSON Lines, Parquet, Arrow, .npy or
+.npz, plain or compressed with gzip or zstd. COL is a column's name, or its
+position from 1. --label and --score may be left out where the names leave no
+doubt, as with y_true and y_score."""
 #: For each task, what --label, --score and --prediction hold.
 COLUMN_HELP = {
     "binary": (

@@ -22,7 +22,10 @@ def listed(values: Sequence[object]) -> str:
     return f"{shown} and {more:,} more" if more > 0 else shown
 
 
+def printable(text: str) -> str:
+    """With control characters escaped, so that no file can drive the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def say(message: str) -> None:
-    """Prints one line, with control characters escaped so that no file can drive the terminal."""
-    printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
-    print(f"cumetrics: {printable}", file=sys.stderr)
+    print(f"cumetrics: {printable(message)}", file=sys.stderr)

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from .columns import Columns
 from .messages import quoted
-from .reader import Column, Dataset, is_missing
+from .reader import Batch, Column, is_missing
 
 _PHRASES = {
     'missing="drop"': "--missing drop",
@@ -34,7 +32,8 @@ _ROW = r", (?P<which>the first|one of them)(?: at)? row (?P<row>\d+)"
 _QUOTED = r'"[^"]*"'
 
 
-def rephrase(message: str, data: Dataset, chosen: Columns) -> str:
+def rephrase(message: str, chosen: Columns, batch: Batch | None, partial: bool) -> str:
+    """`batch` has the rows that the message counts; `partial` if the input has others too."""
     columns = {name: getattr(chosen, name) for name in ("weights", "cluster", "group", "by")}
     columns["y_true"] = chosen.labels
     for argument in ("y_score", "y_pred"):
@@ -50,9 +49,9 @@ def rephrase(message: str, data: Dataset, chosen: Columns) -> str:
 
     def replace(match: re.Match[str]) -> str:
         nonlocal place
-        if match["row"] and subject:
+        if match["row"] and subject and batch:
             row = int(match["row"])
-            place = data.describe(row, _at_fault(data, row, columns[subject]))
+            place = batch.describe(row, _at_fault(batch, row, columns[subject]))
             return f", {match['which']} here"
         return phrases.get(match[0], match[0])
 
@@ -60,20 +59,23 @@ def rephrase(message: str, data: Dataset, chosen: Columns) -> str:
     rest = re.sub(f"{_ROW}|{known}|{_QUOTED}", replace, message.removeprefix(subject))
     if not subject:
         return rest
+    if partial:
+        rest = re.sub(r"^ has (?=\d)", " has at least ", rest)
     if place and len(columns[subject]) == 1:
         return f"{place}: the column{rest}"
     return f"{f'{place}: ' if place else ''}{_name(columns[subject])}{rest}"
 
 
-def _at_fault(data: Dataset, row: int, columns: Sequence[Column]) -> Column:
+def _at_fault(batch: Batch, row: int, columns: Sequence[Column]) -> Column:
     """Of the columns that make up one argument, the first that lacks a value in this row."""
 
     def lacks_value(column: Column) -> bool:
-        if column.numeric:
-            return bool(np.isnan(data.numbers(column)[row]))
-        cells = data.categories(column)
-        code = cells.codes[row]
-        return bool(code < 0 or (column.flag != "--by" and is_missing(cells.names[code])))
+        if batch.empty_cells(column)[row]:
+            return True
+        if column.numeric or column.flag == "--by":
+            return False
+        cells = batch.categories(column)
+        return is_missing(cells.names[cells.codes[row]])
 
     return next(filter(lacks_value, columns[:-1]), columns[-1])
 
@@ -82,4 +84,4 @@ def _name(columns: Sequence[Column]) -> str:
     if len(columns) > 1:
         return columns[0].flag
     name = columns[0].name
-    return "the column of scores" if name is None else f"column {quoted(name)}"
+    return f"the column for {columns[0].flag}" if name is None else f"column {quoted(name)}"

@@ -1,39 +1,34 @@
-"""The columns of `--by`."""
+"""The columns of `--by`. Each is text, in which only an empty cell is missing."""
 
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 import cumetrics as cm
 
-from .reader import Column, Dataset
+from .reader import Batch, Column
 
 
-def _natural(text: str) -> tuple[list[str | tuple[int, str]], str]:
+def natural(text: str) -> tuple[list[str | tuple[int, str]], str]:
     """Sorts "fold 10" after "fold 9"."""
     parts = re.split(r"0*([0-9]+)", text)
-    return [(len(part), part) if i % 2 else part for i, part in enumerate(parts)], text
+    return [(len(part), part) if i % 2 else part for i, part in enumerate(parts)], str(text)
 
 
-class Slicing:
-    """Every column is text, in which only an empty cell is missing."""
+class _Key(str):
+    """The library sorts the slices by their keys."""
 
-    def __init__(self, data: Dataset, columns: Sequence[Column]) -> None:
-        self._names: dict[str, list[str]] = {}
-        keys = []
-        for column in columns:
-            cells = data.categories(column)
-            names = self._names[str(column.name)] = sorted(cells.names, key=_natural)
-            rank = {name: position for position, name in enumerate(names)}
-            keys.append(cm.Coded(cells.codes, [rank[name] for name in cells.names]))
-        #: The library's `by`, whose keys are ranks, so that the slices come in natural order.
-        self.keys = tuple(keys) if len(keys) > 1 else next(iter(keys), None)
+    def __lt__(self, other: str) -> bool:
+        return natural(self) < natural(other)
 
-    def named(self, key: int | tuple[int, ...]) -> dict[str, str]:
-        """Each column's value in the slice that has this key."""
-        ranks = np.atleast_1d(key).tolist()
-        return {
-            column: names[rank]
-            for (column, names), rank in zip(self._names.items(), ranks, strict=True)
-        }
+
+def slice_keys(batch: Batch, columns: Sequence[Column]) -> cm.Coded | tuple[cm.Coded, ...] | None:
+    """The library's `by`."""
+    cells = [batch.categories(column) for column in columns]
+    keys = tuple(cm.Coded(own.codes, [*map(_Key, own.names)]) for own in cells)
+    return keys if len(keys) > 1 else next(iter(keys), None)
+
+
+def slice_values(columns: Sequence[Column], key: str | Sequence[str]) -> dict[str, str]:
+    """Each column's value in the slice that has this key."""
+    values = [key] if isinstance(key, str) else key
+    return {str(column.name): str(value) for column, value in zip(columns, values, strict=True)}

@@ -52,6 +52,12 @@ def integer(least: int, limit: int) -> Callable[[str], int]:
     return parse
 
 
+def picture(path: str) -> str:
+    if not path.lower().endswith((".png", ".svg", ".pdf")):
+        raise ArgumentTypeError(f"{quoted(path)} must end in .png, .svg or .pdf")
+    return path
+
+
 def encoding(name: str) -> str:
     try:
         "".encode(name)

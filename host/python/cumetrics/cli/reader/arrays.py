@@ -5,7 +5,7 @@ of a small run, so the reader uses none of them.
 """
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -33,11 +33,23 @@ class Categories:
             return Categories(self.codes, list(known))
         return Categories(lookup[self.codes], list(known))
 
+    def rows_of(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        """Marks the rows that have one of these names."""
+        wanted = set(names)
+        codes = [code for code, name in enumerate(self.names) if name in wanted]
+        return np.asarray(self.codes == codes[0]) if len(codes) == 1 else np.isin(self.codes, codes)
+
+    def first_row(self, names: Iterable[str]) -> int:
+        return int(self.rows_of(names).argmax())
+
     def spread(self, values: Sequence[float]) -> NDArray[Any]:
         """Each row's entry of `values`, which has one for each name; NaN where it is missing."""
         table = np.array([*values, np.nan] if self.codes.min() < 0 else values)
         if table.dtype.kind == "i" and np.abs(table).max() < 128:
             table = table.astype(np.int8)
+            # Comparing is many times as fast as looking up.
+            if table.tolist() in ([0, 1], [1, 0]):
+                return np.asarray(self.codes == values.index(1)).view(np.int8)
         spread: NDArray[Any] = table[self.codes]
         return spread
 
@@ -59,36 +71,65 @@ def to_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
     return values
 
 
-def to_categories(columns: Sequence[pa.ChunkedArray]) -> Categories:
-    """The columns end to end, as text without stray spaces. Empty cells are missing."""
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    """A view of contiguous numbers or booleans."""
+    if values.dtype == np.bool_:
+        return from_numpy(values.view(np.uint8)).cast(pa.bool_())
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
+
+
+def to_categories(column: pa.ChunkedArray) -> Categories:
+    """The column as text without stray spaces. Empty cells are missing."""
+    if is_number(column.type) and not column.null_count and (pair := _two_valued(column)):
+        return pair
+    if column.type == pa.float16():
+        column = pa.chunked_array([from_numpy(to_numpy(column).astype(np.float32))])
+    encoded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
+    if str(encoded.type.value_type) == "string_view":
+        encoded = pa.chunked_array(map(_without_views, encoded.chunks))
+    encoded = encoded.unify_dictionaries()
+    names = encoded.chunk(0).dictionary.to_pylist()
     known: dict[str, int] = {}
-    codes = np.empty(sum(map(len, columns)), np.int32)
+    lookup = _lookup([None if name is None else _text(name) for name in names], known)
+    in_order = np.array_equal(lookup[:-1], np.arange(len(names)))
+    codes: NDArray[Any] = np.empty(len(column), np.int8 if len(names) < 128 else np.int32)
     start = 0
-    for column in columns:
-        encoded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
-        encoded = encoded.unify_dictionaries()
-        names = encoded.chunk(0).dictionary.to_pylist()
-        lookup = _lookup([None if name is None else _text(name) for name in names], known)
-        in_order = np.array_equal(lookup[:-1], np.arange(len(names)))
-        for chunk in filter(len, encoded.chunks):
-            indices = _values(chunk.indices)
-            if chunk.null_count:
-                indices = np.where(_values(chunk.is_null()), np.int32(-1), indices)
-            codes[start : start + len(chunk)] = indices if in_order else lookup[indices]
-            start += len(chunk)
+    for chunk in filter(len, encoded.chunks):
+        indices = _values(chunk.indices)
+        if chunk.null_count:
+            indices = np.where(_values(chunk.is_null()), np.int64(-1), indices)
+        codes[start : start + len(chunk)] = indices if in_order else lookup[indices]
+        start += len(chunk)
     return _without_unused(Categories(codes, list(known)))
 
 
 def has_wide_values(values: NDArray[Any]) -> bool:
     """Whether any value lies where 64-bit integers are exact and float64 is not."""
-    if values.min() > -_EXACT_LIMIT and values.max() < _EXACT_LIMIT:
+    if not len(values) or (values.min() > -_EXACT_LIMIT and values.max() < _EXACT_LIMIT):
         return False
     size = np.abs(values.astype(np.float64, copy=False))
     return bool(((size >= _EXACT_LIMIT) & (size <= 2.0**64)).any())
 
 
+def _two_valued(column: pa.ChunkedArray) -> Categories | None:
+    """Binary labels, without the cost of hashing each one."""
+    values = to_numpy(column)
+    low, high = values.min(), values.max()
+    is_high = values == high
+    if low == high:
+        return Categories(np.zeros(len(values), np.int8), [str(low.item())])
+    if np.count_nonzero(is_high) + np.count_nonzero(values == low) < len(values):
+        return None
+    return Categories(is_high.view(np.int8), [str(low.item()), str(high.item())])
+
+
+def _without_views(chunk: pa.DictionaryArray) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(chunk.indices, chunk.dictionary.cast(pa.large_string()))
+
+
 def _without_unused(categories: Categories) -> Categories:
-    """A Parquet dictionary may list names that no row has."""
+    """A dictionary may list names that no row has."""
     used = np.zeros(len(categories.names) + 1, np.bool_)
     for codes in (categories.codes[:_FIRST_ROWS], categories.codes):
         used[codes] = True
@@ -100,7 +141,8 @@ def _without_unused(categories: Categories) -> Categories:
 
 def _text(value: object) -> str:
     """An accented letter is the same whether it is one code point or two."""
-    return unicodedata.normalize("NFC", str(value).strip())
+    text = value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def _lookup(names: Sequence[str | None], known: dict[str, int]) -> NDArray[np.int32]:

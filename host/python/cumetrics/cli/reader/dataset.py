@@ -1,79 +1,96 @@
-"""Chosen columns of several files, end to end."""
+"""Files of any format, end to end."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
-import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from ..messages import UsageError
-from .arrays import Categories, has_wide_values, is_number, to_categories, to_numpy
-from .content import load
-from .source import Column, Source, TextOptions
+from .batch import Batch
+from .column import Column
+from .source import Source, TextOptions
+from .streams import Stream
+
+_JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"')
 
 
 class Dataset:
+    """Opens the first file at once and each other in its turn. They close with `resources`."""
+
     def __init__(
-        self, paths: Sequence[str], columns: Sequence[Column], options: TextOptions
+        self,
+        paths: Sequence[str],
+        sought: Sequence[Column],
+        options: TextOptions,
+        resources: ExitStack,
     ) -> None:
-        self.paths = list(paths)
-        self._sources = [_open(path, columns, options) for path in paths]
-        self._parts = [source.read() for source in self._sources]
-        #: Rows in each file.
-        self.sizes = [len(part[columns[0]]) for part in self._parts]
+        """`sought` are columns that the first file should have; they help to find its header."""
+        self.paths, self._options = list(paths), options
+        self._open_file = resources.enter_context(ExitStack())
+        self.first = self._current = self._open(paths[0], sought)
+        #: What messages call the files.
+        self.name = self.first.path if len(paths) == 1 else f"the {len(paths):,} files"
+        #: How many files have been read to their end.
+        self.finished = 0
 
-    def holds_numbers(self, column: Column) -> bool:
-        """Whether `numbers` can serve a column of labels or ids."""
-        return all(is_number(p[column].type) and not p[column].null_count for p in self._parts)
+    def batches(self, columns: Sequence[Column]) -> Iterator[Batch]:
+        for path in self.paths:
+            if self.finished:
+                self._open_file.close()
+                self._current = self._open(path, columns)
+            index = {column: self._current.find(column) for column in columns}
+            with _refusing_damage(self._current.path):
+                yield from self._current.batches(index)
+            self.finished += 1
 
-    def numbers(self, column: Column) -> NDArray[Any]:
-        """The values in their own type, with NaN where they are missing."""
-        parts = [to_numpy(part[column]) for part in self._parts]
-        if len(parts) == 1:
-            return parts[0]
-        wide = [part.dtype for part in parts if part.dtype.kind in "iu" and has_wide_values(part)]
-        if not wide:
-            return np.concatenate(parts)
-        # Promoting to float64 would round the integers, so the other files must fit their type.
-        dtype = np.dtype(np.uint64 if np.dtype(np.uint64) in wide else np.int64)
-        with np.errstate(invalid="ignore"):
-            joined = np.concatenate(parts, dtype=dtype, casting="unsafe")
-        changed = joined.astype(np.float64) != np.concatenate(parts, dtype=np.float64)
-        if changed.any():
-            raise UsageError(
-                f"{self.describe(int(changed.argmax()), column)}: this cannot share a column with "
-                "another file's integers beyond 2^53, which it would round"
-            )
-        return joined
+    def fraction_read(self) -> float | None:
+        """Counts the files as equally long."""
+        own = self._current.fraction_read()
+        return None if own is None else min((self.finished + own) / len(self.paths), 1)
 
-    def categories(self, column: Column) -> Categories:
-        """The values as text without stray spaces. Only an empty cell or a null is missing."""
-        return to_categories([part[column] for part in self._parts])
-
-    def heading(self, column: Column) -> str | None:
-        """The column's name in the first file, if it has one."""
-        return self._sources[0].heading(column)
-
-    def describe(self, row: int, column: Column) -> str:
-        """The file, line, column and value of a cell. Rows count from 0 through all the files."""
-        for source, size in zip(self._sources, self.sizes, strict=True):
-            if row < size:
-                return source.describe(row, column)
-            row -= size
-        raise IndexError(row)
+    def _open(self, path: str, columns: Sequence[Column]) -> Source:
+        with _refusing_damage(path):
+            return _recognised(Stream(path, self._open_file), columns, self._options)
 
 
 def limit_threads(threads: int) -> None:
     pa.set_cpu_count(min(threads, pa.cpu_count()))
 
 
-def _open(path: str, columns: Sequence[Column], options: TextOptions) -> Source:
-    content = load(path)
-    if content.data[:4] == b"PAR1" and b"\0" in content.data[:4096]:
+def _recognised(stream: Stream, columns: Sequence[Column], options: TextOptions) -> Source:
+    """Goes by the content, not the name. Each format's module is imported only when needed."""
+    head = stream.head
+    if head.startswith(b"PAR1") and b"\0" in head:
         from .parquet import ParquetFile
 
-        return ParquetFile(path, content, columns, options)
+        return ParquetFile(stream, options)
+    if head.startswith((b"ARROW1\0", b"\xff\xff\xff\xff")):
+        from .ipc import ArrowFile
+
+        return ArrowFile(stream, options)
+    if head.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PK\x05\x06")):
+        from .numpy_files import NumpyFile
+
+        return NumpyFile(stream, options)
+    if _JSON.match(head.decode(options.encoding or "utf-8", "replace")):
+        from .json_lines import JsonLinesFile
+
+        return JsonLinesFile(stream, options)
     from .delimited import DelimitedFile
 
-    return DelimitedFile(path, content, columns, options)
+    return DelimitedFile(stream, columns, options)
+
+
+@contextmanager
+def _refusing_damage(path: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except UnicodeError as error:
+        raise UsageError(f"{path}: {error}; check --encoding") from None
+    except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or f"the file is damaged or cut short: {error}"
+        raise UsageError(f"{path}: {cause}") from None

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..messages import UsageError, quoted
-from .content import Bytes
+from .column import Column, folded, squeezed
 from .notation import is_missing, looks_numeric
 from .records import SPACES, Record, check_quotes, records
-from .source import Column, TextOptions, folded, position
+from .source import TextOptions
 
 _SAMPLE_ROWS = 200
 #: Tabs and semicolons come first, because commas and spaces also occur inside their cells.
@@ -30,7 +30,7 @@ class Layout:
     skipped: list[Record]
 
 
-def find_layout(path: str, data: Bytes, columns: Sequence[Column], options: TextOptions) -> Layout:
+def find_layout(path: str, data: bytes, columns: Sequence[Column], options: TextOptions) -> Layout:
     samples = {
         candidate: list(islice(records(path, data, candidate), _SAMPLE_ROWS))
         for candidate in ([options.delimiter] if options.delimiter else _DELIMITERS)
@@ -47,11 +47,13 @@ def find_layout(path: str, data: Bytes, columns: Sequence[Column], options: Text
     width = _usual_width(rows)
 
     start = _named_header(rows, columns)
+    if start is None and options.no_header:
+        return Layout(delimiter, None, width, rows, [])
     if start is not None:
         header, sample, skipped = rows[start], rows[start + 1 :], []
         _check_titles(path, rows[:start], sample)
     else:
-        start = next((i for i in range(len(rows)) if _is_data(rows[i], rows[i + 1 :], width)), 0)
+        start = _first_data(path, rows, width)
         sample, skipped = rows[start:], rows[:start]
         if not skipped or len(_names(skipped[-1])) < width - 1:
             return Layout(delimiter, None, width, sample, skipped)
@@ -62,7 +64,7 @@ def find_layout(path: str, data: Bytes, columns: Sequence[Column], options: Text
     names = _names(header)
     if len(names) == width - 1 and delimiter != "," and all(r.text[0] == '"' for r in sample):
         names = ["", *names] if header.text[0] == '"' else names  # R leaves row names unnamed.
-    if skipped and len(names) != width and all(position(c, width) is not None for c in columns):
+    if skipped and len(names) != width and all(c.position(width) is not None for c in columns):
         return Layout(delimiter, None, width, sample, skipped)
     return Layout(delimiter, names, len(names), sample, skipped)
 
@@ -93,14 +95,40 @@ def _names(header: Record) -> list[str]:
 
 
 def _named_header(rows: list[Record], columns: Sequence[Column]) -> int | None:
-    """The row that holds every column that was asked for by name."""
+    """The row that holds every column that was asked for by name, or else a usual name."""
     width = _usual_width(rows)
-    wanted = {folded(c.name) for c in columns if c.name is not None and position(c, width) is None}
-    found = [i for i, row in enumerate(rows) if wanted <= set(map(folded, _names(row)))]
-    if not wanted or not found:
+    wanted = {folded(c.name) for c in columns if c.name is not None and c.position(width) is None}
+    usual = frozenset().union(*(column.usual for column in columns))
+    if wanted:
+        found = [i for i, row in enumerate(rows) if wanted <= set(map(folded, _names(row)))]
+    elif usual:
+        marked = (i for i, row in enumerate(rows) if usual & set(map(squeezed, _names(row))))
+        found = [i for i in islice(marked, 2) if _is_heading(rows, i, width)]
+    else:
+        found = []
+    if not found:
         return None
     # A title may mention the columns too.
     return next((i for i in found if len(_names(rows[i])) == width), found[0])
+
+
+def _is_heading(rows: list[Record], index: int, width: int) -> bool:
+    """Whether a row is neither data nor below data of its own kind, as "true" or "y" may be."""
+    row, others = rows[index], rows[:index] + rows[index + 1 :]
+    return not _is_data(row, others, width) and (index == 0 or width > 1)
+
+
+def _first_data(path: str, rows: list[Record], width: int) -> int:
+    """Words above numbers are a heading. Words above words could be a rare label."""
+    start = next((i for i, row in enumerate(rows) if _is_data(row, rows[i + 1 :], width)), None)
+    if start == 0 or (start is None and len(rows) == 1):
+        return 0
+    if start is not None and any(looks_numeric(c) for row in rows[start:] for c in row.cells):
+        return start
+    raise UsageError(
+        f"{path}, line {rows[0].line}: {quoted(rows[0].text)} could be the header or a row of "
+        "data; give the columns by name, or pass --no-header"
+    )
 
 
 def _is_data(row: Record, below: list[Record], width: int) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from .column import Column
 
 #: Read as missing in a column of numbers or labels, in any letter case.
 MISSING = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>")
@@ -23,6 +25,18 @@ class Notation:
     decimal: str
     #: The other mark may separate thousands.
     grouped: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is known of one file's decimal marks."""
+
+    #: The mark that --decimal names.
+    stated: str | None
+    #: Semicolons between the cells put the meaning of 1.234 in doubt.
+    semicolons: bool = False
+    #: How each column's earlier batches were read, which binds the later ones.
+    shown: dict[Column, Notation] = field(default_factory=dict)
 
 
 def is_missing(cell: str) -> bool:

@@ -10,47 +10,52 @@ from numpy.typing import NDArray
 
 from ..messages import UsageError
 from .arrays import has_wide_values, to_numpy
+from .batch import Describe
+from .column import Column
 from .notation import (
     AMBIGUOUS,
     MARK_NAMES,
     MISSING,
     OTHER_MARK,
+    Marks,
     Notation,
     grouped_pattern,
     looks_numeric,
     plain_pattern,
 )
-from .source import Column, Source
 
 _MISSING = f"(?i)^({'|'.join(MISSING)})$"
 
 
 def parse_numbers(
-    source: Source, texts: Mapping[Column, pa.ChunkedArray], decimal: str | None, semicolons: bool
+    texts: Mapping[Column, pa.ChunkedArray], describe: Describe, marks: Marks
 ) -> dict[Column, pa.ChunkedArray]:
-    """A column that does not show its decimal mark takes that of the others.
-
-    `semicolons` puts the meaning of 1.234 in doubt.
-    """
+    """A column that does not show its decimal mark takes that of the others."""
     texts = {column: _cleaned(text) for column, text in texts.items()}
-    if decimal or not (semicolons or any(_matches(text, ",").any() for text in texts.values())):
-        notation = Notation(decimal or ".", grouped=decimal is not None)
-        return {column: _parse(source, column, text, notation) for column, text in texts.items()}
+    if marks.stated:
+        stated = Notation(marks.stated, grouped=True)
+        return {column: _parse(describe, column, text, stated) for column, text in texts.items()}
 
-    shown = {column: _shown_notation(text) for column, text in texts.items()}
-    others = {notation for notation in shown.values() if notation}
+    in_doubt = marks.semicolons or any(_matches(text, ",").any() for text in texts.values())
+    for column, text in texts.items() if in_doubt else ():
+        if own := _shown_notation(text):
+            earlier = marks.shown.setdefault(column, own)
+            marks.shown[column] = max(earlier, own) if earlier.decimal == own.decimal else earlier
+    others = set(marks.shown.values())
     numbers = {}
     for column, text in texts.items():
-        if shown[column] is None and len({notation.decimal for notation in others}) != 1:
+        if in_doubt and column not in marks.shown and len({n.decimal for n in others}) != 1:
             doubtful = _matches(text, AMBIGUOUS)
             if doubtful.any():
                 raise UsageError(
-                    f"{source.describe(int(doubtful.argmax()), column)}: this could hold a decimal "
+                    f"{describe(int(doubtful.argmax()), column)}: this could hold a decimal "
                     "mark or a thousands separator; name the decimal mark with --decimal point or "
                     "--decimal comma"
                 )
-        notation = shown[column] or max(others, default=Notation("."))
-        numbers[column] = _parse(source, column, text, notation)
+        notation = marks.shown.get(column) or max(others, default=Notation("."))
+        numbers[column] = _parse(describe, column, text, notation)
+        if column not in marks.shown and _matches(text, "[.,]").any():
+            marks.shown[column] = notation
     return numbers
 
 
@@ -80,7 +85,7 @@ def _shown_notation(text: pa.ChunkedArray) -> Notation | None:
 
 
 def _parse(
-    source: Source, column: Column, text: pa.ChunkedArray, notation: Notation
+    describe: Describe, column: Column, text: pa.ChunkedArray, notation: Notation
 ) -> pa.ChunkedArray:
     decimal = notation.decimal
     missing = _matches(text, _MISSING)
@@ -91,7 +96,7 @@ def _parse(
         valid |= _matches(text, grouped_pattern(decimal))
     if not valid.all():
         row = int(valid.argmin())
-        raise UsageError(f"{source.describe(row, column)}: {_cause(text[row].as_py(), notation)}")
+        raise UsageError(f"{describe(row, column)}: {_cause(text[row].as_py(), notation)}")
 
     text = pc.replace_substring(pc.replace_substring(text, OTHER_MARK[decimal], ""), ",", ".")
     # Shifting the exponent rounds a percentage once; dividing by 100 would round it twice.
@@ -102,7 +107,7 @@ def _parse(
     if has_wide_values(to_numpy(floats)) and (missing | _matches(text, r"^[-+]?\d+$")).all():
         if missing.any():
             raise UsageError(
-                f"{source.describe(int(missing.argmax()), column)}: a column of integers beyond "
+                f"{describe(int(missing.argmax()), column)}: a column of integers beyond "
                 "2^53 cannot have missing values; remove the row"
             )
         for integers in (pa.int64(), pa.uint64()):

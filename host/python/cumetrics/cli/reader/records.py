@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..messages import UsageError, quoted
-from .content import Bytes
 
 #: The delimiter that stands for any run of spaces and tabs.
 SPACES = " "
@@ -30,31 +29,34 @@ class Record(NamedTuple):
         return self.lines[0].strip()
 
 
-def records(
-    path: str, data: Bytes, delimiter: str, offset: int = 0, line: int = 1
-) -> Iterator[Record]:
-    """The rows that are not empty, from `offset` on, with no spaces around their cells."""
+def lines(path: str, data: bytes, first: int) -> Iterator[tuple[int, str, int]]:
+    """Each line's number, its text with the line break, and the byte after it."""
+    for number, match in enumerate(_LINE.finditer(data), first):
+        try:
+            yield number, match[0].decode().lstrip("\ufeff"), match.end()
+        except UnicodeDecodeError as error:
+            raise UsageError(
+                f"{path}, line {number}: byte {match[0][error.start]:#04x} is not UTF-8 text; "
+                "save the file as UTF-8 CSV or Parquet, or name its encoding, as in "
+                "--encoding cp1252 or --encoding utf-16"
+            ) from None
+
+
+def records(path: str, data: bytes, delimiter: str, line: int = 1) -> Iterator[Record]:
+    """The rows that are not empty, with no spaces around their cells."""
     csv.field_size_limit(2**31 - 1)
     pending: list[str] = []
-    end = offset
+    offset = end = 0
 
-    def lines() -> Iterator[str]:
+    def texts() -> Iterator[str]:
         nonlocal end
-        for match in _LINE.finditer(data, offset):
-            try:
-                text = match[0].decode().lstrip("\ufeff")
-            except UnicodeDecodeError as error:
-                raise UsageError(
-                    f"{path}, line {line + len(pending)}: byte {match[0][error.start]:#04x} is not "
-                    "UTF-8 text; save the file as UTF-8 CSV or Parquet, or name its encoding, "
-                    "as in --encoding cp1252 or --encoding utf-16"
-                ) from None
-            end = match.end()
+        for _, text, after in lines(path, data, line):
+            end = after
             pending.append(text)
             yield text.replace("\t", " ").strip() + "\n" if delimiter == SPACES else text
 
     try:
-        for raw in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+        for raw in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
             cells = [cell.strip() for cell in raw]
             # A line of just "" is how a missing value is written in a file of one column.
             if any(cells) or pending[0].strip() == '""':
