@@ -76,3 +76,10 @@ def test_one_class_groups_are_left_out(tmp_path: Path) -> None:
 def test_a_missing_group_names_its_line(tmp_path: Path) -> None:
     path = table(tmp_path, "y,s,user 1,.9,7 0,.1,")
     assert 'line 3, column "user"' in refusal("binary", path, "--label y --score s --group user")
+
+
+def test_slices_that_look_alike_are_pointed_out(tmp_path: Path) -> None:
+    outcome = run(
+        "regression", table(tmp_path, "y,p,k 1,1,US 2,1,us"), "--label y --score p --by k"
+    )
+    assert '"us" and "US" in column "k" are taken as different slices' in outcome.err

@@ -15,7 +15,7 @@ from .messages import UsageError, printable, say
 from .outputs import check_outputs, write_outputs
 from .paths import Paths
 from .reader import limit_threads
-from .slices import slice_values
+from .slices import note_lookalikes, slice_values
 from .targets import targets_for
 
 
@@ -29,6 +29,7 @@ def evaluate(args: Namespace) -> str:
         columns = inputs.columns
         options = _options(args, columns.hard)
         result = accumulate(inputs, targets_for(args, inputs), options)
+    note_lookalikes(columns.by, result)
     write_outputs(args, result, paths, columns)
 
     found = with_names(result, partial(slice_values, columns.by), columns.hard)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import cumetrics as cm
 
-from .reader import Batch, Column
+from .messages import quoted, say
+from .reader import Batch, Column, lookalikes
 
 
 def natural(text: str) -> tuple[list[str | tuple[int, str]], str]:
@@ -32,3 +33,14 @@ def slice_values(columns: Sequence[Column], key: str | Sequence[str]) -> dict[st
     """Each column's value in the slice that has this key."""
     values = [key] if isinstance(key, str) else key
     return {str(column.name): str(value) for column, value in zip(columns, values, strict=True)}
+
+
+def note_lookalikes(columns: Sequence[Column], result: cm.Report | cm.Comparison) -> None:
+    report = result if isinstance(result, cm.Report) else next(iter(result.values()))
+    slices = [slice_values(columns, key) for key in report.slices]
+    for name in slices[0] if slices else ():
+        if pair := lookalikes(values[name] for values in slices):
+            say(
+                f"{quoted(pair[0])} and {quoted(pair[1])} in column {quoted(name)} are taken as "
+                "different slices"
+            )

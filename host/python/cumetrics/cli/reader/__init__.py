@@ -2,7 +2,7 @@
 
 from .arrays import Categories
 from .batch import Batch
-from .column import Column, folded, squeezed
+from .column import Column, folded, lookalikes, squeezed
 from .dataset import Dataset, limit_threads
 from .notation import is_missing
 from .source import Source, TextOptions
@@ -19,5 +19,6 @@ __all__ = [
     "folded",
     "is_missing",
     "limit_threads",
+    "lookalikes",
     "squeezed",
 ]

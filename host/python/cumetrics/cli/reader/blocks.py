@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -11,8 +12,10 @@ from ..messages import UsageError
 
 #: Thirty times a row of 10,000 class scores, or a few novels in one cell.
 LONGEST_LINE = 8 << 20
-#: At most LONGEST_LINE, so that only a line that spans blocks can be too long.
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 2 << 20
+#: The first block, from which a file's layout is worked out, is this many times as long. It is no
+#: longer than LONGEST_LINE, so that only a line that spans blocks can be too long.
+_FIRST_BLOCKS = 4
 
 _SCAN_BYTES = 1 << 18
 _LINE_END = re.compile(rb"[\r\n]|\Z")
@@ -31,8 +34,8 @@ def blocks(path: str, file: IO[bytes], encoding: str | None, quotes: bool) -> It
     """With `quotes`, a cell in double quotes that holds line breaks stays in one block."""
     read = _reader(file, encoding)
     rest, line, unfinished = b"", 1, 0
-    while True:
-        chunk = read(BLOCK_BYTES)
+    for size in chain([_FIRST_BLOCKS * BLOCK_BYTES], repeat(BLOCK_BYTES)):
+        chunk = read(size)
         first_end = _LINE_END.search(chunk)
         if first_end and unfinished + first_end.start() > LONGEST_LINE:
             raise UsageError(
@@ -41,14 +44,15 @@ def blocks(path: str, file: IO[bytes], encoding: str | None, quotes: bool) -> It
             )
         data = rest + chunk
         # A buffered read comes back short only at the end of the file.
-        if len(chunk) < BLOCK_BYTES:
+        if len(chunk) < size:
             yield Block(data, line, count_lines(data))
             return
         # A last CR may be half of a CRLF.
         end = _line_start(data, len(data) - data.endswith(b"\r"))
         unfinished = len(data) - end
         if quotes:
-            end = _before_open_quote(data, end) or end
+            # A quote that stays open beyond the limit is a stray one, or part of a cell's text.
+            end = _before_open_quote(data, end) or (end if len(data) > LONGEST_LINE else 0)
         data, rest = data[:end], data[end:]
         if data:
             block = Block(data, line, count_lines(data))

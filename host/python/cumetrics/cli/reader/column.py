@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -29,6 +30,15 @@ class Column:
 def folded(name: str) -> str:
     """A name without its letter case, stray spaces and choice of Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+
+
+def lookalikes(names: Iterable[str]) -> tuple[str, str] | None:
+    """Two names that differ only in letter case, form or a last full stop."""
+    first: dict[str, str] = {}
+    for name in names:
+        if (other := first.setdefault(folded(name).rstrip("."), name)) != name:
+            return name, other
+    return None
 
 
 def squeezed(name: str) -> str:

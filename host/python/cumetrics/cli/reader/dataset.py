@@ -13,7 +13,8 @@ from .column import Column
 from .source import Source, TextOptions
 from .streams import Stream
 
-_JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"')
+#: Also after comments or the bracket of an array, so that the refusal speaks of JSON.
+_JSON = re.compile(r'\ufeff?(?:(?:#|//|```)[^\n]*\n)*\s*(?:\[\s*)?\{\s*"')
 
 
 class Dataset:

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.json
 
 from ..messages import UsageError, quoted
+from .ahead import mapped_ahead
 from .arrays import has_wide_values, to_numpy
 from .batch import Batch, Describe
 from .blocks import Block, blocks
@@ -49,10 +50,10 @@ class JsonLinesFile(Source):
         super().__init__(stream.name, list(zip(self._keys, sizes, strict=True)))
 
     def batches(self, index: Mapping[Column, int]) -> Iterator[Batch]:
-        for block in self._blocks:
-            if block.data.strip():
+        attempts = mapped_ahead(lambda each: (each, self._read_typed(each, index)), self._blocks)
+        for block, columns in attempts:
+            if columns or next(self._objects(block), None):
                 describe = partial(self._describe, block, index)
-                columns = self._read_typed(block, index)
                 yield Batch(columns or self._read_as_text(block, index, describe), describe)
 
     def fraction_read(self) -> float | None:
@@ -111,7 +112,8 @@ class JsonLinesFile(Source):
             explicit_schema=pa.schema(types), unexpected_field_behavior="ignore"
         )
         try:
-            table = pyarrow.json.read_json(arrow_buffer(block.data), parse_options=options)
+            whole = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block.data) + 1)
+            table = pyarrow.json.read_json(arrow_buffer(block.data), whole, options)
             table.validate(full=True)
         except pa.ArrowInvalid:
             return None

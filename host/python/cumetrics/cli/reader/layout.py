@@ -53,7 +53,8 @@ def find_layout(path: str, data: bytes, columns: Sequence[Column], options: Text
         header, sample, skipped = rows[start], rows[start + 1 :], []
         _check_titles(path, rows[:start], sample)
     else:
-        start = _first_data(path, rows, width)
+        named = any(c.name is not None and c.position(width) is None for c in columns)
+        start = _first_data(path, rows, width, named)
         sample, skipped = rows[start:], rows[:start]
         if not skipped or len(_names(skipped[-1])) < width - 1:
             return Layout(delimiter, None, width, sample, skipped)
@@ -118,11 +119,16 @@ def _is_heading(rows: list[Record], index: int, width: int) -> bool:
     return not _is_data(row, others, width) and (index == 0 or width > 1)
 
 
-def _first_data(path: str, rows: list[Record], width: int) -> int:
-    """Words above numbers are a heading. Words above words could be a rare label."""
+def _first_data(path: str, rows: list[Record], width: int, named: bool) -> int:
+    """Words above numbers are a heading. Words above words could be a rare label.
+
+    They are a heading too if the user has `named` a column.
+    """
     start = next((i for i, row in enumerate(rows) if _is_data(row, rows[i + 1 :], width)), None)
     if start == 0 or (start is None and len(rows) == 1):
         return 0
+    if named:
+        return start or 1
     if start is not None and any(looks_numeric(c) for row in rows[start:] for c in row.cells):
         return start
     raise UsageError(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pyarrow.parquet as pq
 
 from ..messages import UsageError, quoted
+from .ahead import read_ahead
 from .columnar import ColumnarFile, Fields, is_list, list_size, regrouped
 from .notation import Marks
 from .source import TextOptions
@@ -44,7 +45,7 @@ class ParquetFile(ColumnarFile):
             pre_buffer=False,
         )
         parts = (part.select(names) for part in parquet.iter_batches(rows, columns=names))
-        return regrouped(parts, fields, rows)
+        return read_ahead(regrouped(parts, fields, rows))
 
     def fraction_read(self) -> float | None:
         return self.rows_read / max(int(self._metadata.num_rows), 1)

@@ -5,7 +5,7 @@ This is slow beside Arrow. It serves the first lines of a file, messages, and un
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..messages import UsageError, quoted
@@ -66,7 +66,7 @@ def records(path: str, data: bytes, delimiter: str, line: int = 1) -> Iterator[R
         raise UsageError(f"{path}, line {line}: {error}") from None
 
 
-def check_quotes(path: str, record: Record, delimiter: str, numeric: Sequence[int] = ()) -> None:
+def check_quotes(path: str, record: Record, delimiter: str, numeric: Collection[int] = ()) -> None:
     """Refuses a row of several lines where a stray quote has swallowed the rows below it.
 
     Two stray quotes make a valid cell; numbers in the `numeric` columns at both ends betray them.

@@ -12,6 +12,7 @@ import tempfile
 from contextlib import ExitStack
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 
 STANDARD_INPUT = "-"
@@ -75,7 +76,7 @@ class Stream:
         return copy
 
 
-def arrow_buffer(data: bytes | memoryview) -> pa.Buffer:
+def arrow_buffer(data: bytes) -> pa.Buffer:
     buffer = pa.allocate_buffer(len(data))
-    memoryview(buffer).cast("B")[:] = data
+    np.copyto(np.frombuffer(buffer, np.uint8), np.frombuffer(data, np.uint8))
     return buffer

@@ -6,7 +6,7 @@ from typing import Any
 import cumetrics as cm
 
 from ..messages import UsageError, listed, quoted, say
-from ..reader import Batch, Categories, Column, folded, is_missing
+from ..reader import Batch, Categories, Column, folded, is_missing, lookalikes
 from .labels import BOOLEANS, Label, label_value
 from .stems import stems
 from .targets import Targets, score_matrix
@@ -33,7 +33,6 @@ class MulticlassTargets(Targets):
         self._found: dict[Label, str] = {}
         self._true_kinds: set[bool] = set()
         self._classes: list[str] | None = None
-        self._case_noted = False
 
     def survey(self, batch: Batch) -> bool:
         if self._classes:
@@ -46,6 +45,13 @@ class MulticlassTargets(Targets):
             fitting = (names for names in self._candidates if not self._strays(names))
             return len({tuple(map(label_value, names)) for names in fitting}) < 2
         return not self._other_cases_of_ignore()
+
+    def conclude(self) -> None:
+        if not self._candidates and (pair := lookalikes(self._known())):
+            say(
+                f"{quoted(pair[0])} and {quoted(pair[1])} are taken as different classes; "
+                "where only their letter case differs, --classes makes them one"
+            )
 
     def options(self) -> dict[str, Any]:
         self._classes = min(self._candidates, key=lambda c: len(self._strays(c)), default=None)
@@ -61,8 +67,6 @@ class MulticlassTargets(Targets):
 
     def arrays(self, batch: Batch) -> tuple[Any, list[Any]]:
         known = self._known()
-        if not self._classes:
-            self._note_letter_case(known)
         find = _finder(known)
         truth, *predicted = (self._labels(batch, c, find) for c in (self.label, *self._hard))
         self._true_kinds |= _kinds(truth)
@@ -94,16 +98,6 @@ class MulticlassTargets(Targets):
             return self._classes + [self._ignore] * (_finder(self._classes)(self._ignore) is None)
         same = {self._found.get(label_value(self._ignore)), *self._other_cases_of_ignore()}
         return [self._ignore, *(name for name in self._found.values() if name not in same)]
-
-    def _note_letter_case(self, classes: list[str]) -> None:
-        first: dict[str, str] = {}
-        for name in classes:
-            if (other := first.setdefault(folded(name), name)) != name and not self._case_noted:
-                self._case_noted = True
-                say(
-                    f"{quoted(name)} and {quoted(other)} are taken as different classes; "
-                    "to make them one, list the classes with --classes"
-                )
 
     def _labels(
         self, batch: Batch, column: Column, find: Callable[[str], str | None]
