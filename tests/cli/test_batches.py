@@ -1,10 +1,13 @@
 """Where a file is cut into batches changes neither values nor messages."""
 
+import io
 import json
 import time
+from itertools import count
 
 import numpy as np
 import pytest
+from cumetrics.cli import main
 from cumetrics.cli.reader import blocks
 
 from .running import batches, labels, numbers, refusal, run, table
@@ -113,3 +116,16 @@ def test_a_line_beyond_the_limit_is_refused_quickly(tmp_path, start):
 def test_a_line_within_the_limit_is_read(tmp_path):
     path = table(tmp_path, f"y,s,n 1,1,a 0,2,{'x' * (blocks.LONGEST_LINE - 4)} 1,5,b")
     assert numbers(batches(path)) == [1, 2, 5]
+
+
+@pytest.mark.parametrize(("piped", "shown"), [(False, "reading [###"), (True, "reading: ")])
+def test_a_terminal_shows_the_progress_of_reading(
+    tmp_path, monkeypatch, capsys, small_batches, piped, shown
+):
+    path = table(tmp_path, f"y,s {runs('1,{}', '0,{}')}")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("time.monotonic", count().__next__)
+    assert main(["binary", "-" if piped else str(path), *FLAGS.split()]) == 0
+    *drawn, last, _ = capsys.readouterr().err.split("\r")
+    assert shown in drawn[-1] and last.isspace()

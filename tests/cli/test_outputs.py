@@ -52,3 +52,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "a.png").write_text("old")
     assert run(*COMMAND, "forest --plot", tmp_path / "a.png").status == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "binary --label a --prediction b",
+        "multiclass --label a --prediction b",
+        "multilabel --label a,b --prediction b,a",
+        "regression --label a --score b",
+    ],
+)
+def test_every_task_has_figures_and_a_page(tmp_path, flags):
+    plot, page = tmp_path / "a.svg", tmp_path / "a.html"
+    outcome = run(flags, table(tmp_path, "a,b 1,1 0,1 0,0"), "--plot", plot, "--report", page)
+    assert (outcome.status, outcome.err) == (0, "")
+    assert "<svg" in plot.read_text() and "ROC curve" not in page.read_text()

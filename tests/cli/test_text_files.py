@@ -61,6 +61,7 @@ FORMS = {
     "letter case": "Y,S\n" + ROWS,
     "unnamed index": ",y,s\n0,yes,0.75\n1,no,9.1E-12\n2,yes,1\n3,no,0.25\n",
     "delimiters after rows": "y,s\n" + ROWS.replace("\n", ",\n"),
+    "delimiters after some rows": "y,s\r\nyes,0.75,\r\nno,9.1E-12\r\nyes,1,,\r\nno,0.25,",
     "delimiter after header": "y,s,\n" + ROWS,
     "text cells": 'n,y,s\n"a, ""b""",yes,.75\n#c,no,9.1E-12\n"d\ne",yes,+1\nf;1,"no","0.25"\n',
     "percentages": "y,s\nyes,75%\nno,9.1E-12\nyes,100 %\nno,25.0%\n",

@@ -48,7 +48,8 @@ def _options(args: Namespace, hard: bool) -> dict[str, Any]:
             raise UsageError(f"--{flag} needs scores; name their column with --score")
     if hard and args.command != "multiclass":
         options["metrics"] = label_metrics(args.command, args.metrics)
-    return options | {"ci": _interval(args), "sketch": bool(args.plot or args.report)}
+    # Predicted labels have no curves to draw.
+    return options | {"ci": _interval(args), "sketch": bool(args.plot or args.report) and not hard}
 
 
 def _given(args: Namespace, *names: str) -> dict[str, Any]:

@@ -59,7 +59,8 @@ def pick(source: Source, wanted: Column, task: str, taken: Collection[int], alon
     elif sure and task == "multilabel":
         sure = alone and len(free) == 1
     if not sure:
-        flags = wanted.flag if is_label or task == "regression" else "--score or --prediction"
+        either = not is_label and task.startswith("multi")
+        flags = "--score or --prediction" if either else wanted.flag
         doubt = f"{listed(rivals)} could each be meant; " if len(rivals) > 1 else ""
         raise source.refusal(f"{doubt}say which column to read with {flags}")
 

@@ -104,6 +104,16 @@ def to_categories(column: pa.ChunkedArray) -> Categories:
     return _without_unused(Categories(codes, list(known)))
 
 
+def to_integers(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """The column as int64, if each cell is written as an integer is: 7, and not 07 or +7."""
+    try:
+        text = column.cast(pa.large_string())
+        integers = text.cast(pa.int64())
+    except pa.ArrowException:
+        return None
+    return integers if not text.null_count and integers.cast(text.type).equals(text) else None
+
+
 def has_wide_values(values: NDArray[Any]) -> bool:
     """Whether any value lies where 64-bit integers are exact and float64 is not."""
     if not len(values) or (values.min() > -_EXACT_LIMIT and values.max() < _EXACT_LIMIT):

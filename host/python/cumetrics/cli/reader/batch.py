@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .arrays import Categories, from_numpy, is_number, to_categories, to_numpy
+from .arrays import Categories, from_numpy, is_number, to_categories, to_integers, to_numpy
 from .column import Column
 
 #: Gives the file, line, column and value of a cell. Rows count from 0 within the batch.
@@ -34,13 +34,8 @@ class Batch:
 
     def integers(self, column: Column) -> NDArray[Any] | None:
         """A column of labels or ids, if each cell is text that is written as integers are."""
-        try:
-            text = self.columns[column].cast(pa.string())
-            integers = text.cast(pa.int64())
-        except pa.ArrowException:
-            return None
-        plain = not text.null_count and integers.cast(pa.string()).equals(text)
-        return to_numpy(integers) if plain else None
+        integers = to_integers(self.columns[column])
+        return None if integers is None else to_numpy(integers)
 
     def categories(self, column: Column) -> Categories:
         """The values as text without stray spaces. Only an empty cell or a null is missing."""

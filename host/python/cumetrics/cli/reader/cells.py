@@ -53,6 +53,7 @@ class CellReader:
         undoubted = set() if self._marks.semicolons and self._numeric else {"."}
         self._sampled = set(proven_marks(cells)) or undoubted
         self._decimal = self._expected_mark()
+        self._padded = layout.sample[0].cells[layout.width :] == [""]
 
     def attempt(self, block: Block) -> Attempt:
         """Reads a block if it is tidy. Any thread may call this, for the blocks in any order."""
@@ -113,6 +114,8 @@ class CellReader:
         """As the rows are, and then without the empty ones; none that Arrow would split wrongly."""
         data, delimiter = block.data, self._layout.delimiter
         has_quotes = b'"' in data
+        for end in "\r\n" if self._padded else ():
+            data = data.replace(f"{delimiter}{end}".encode(), end.encode())
         if delimiter == SPACES and (_PADDING.search(data, 0, _PEEK_BYTES) or b"\t" in data):
             if not has_quotes:
                 yield _single_spaced(data), None
@@ -150,6 +153,7 @@ class CellReader:
         self, block: Block, data: bytes, delimiter: str, numbers: pa.DataType, decimal: str
     ) -> Batch:
         types = dict.fromkeys(self._index.values(), _CATEGORY)
+        types |= {i: pa.string() for column, i in self._index.items() if column.is_key}
         types |= dict.fromkeys(self._numeric, numbers)
         table = pyarrow.csv.read_csv(
             arrow_buffer(data),
@@ -210,7 +214,7 @@ def _has_empty_row(batch: Batch) -> bool:
     if not all(values.null_count for values in floats):
         return False
     empty = np.ones(len(batch), np.bool_)
-    for column in sorted(batch.columns, key=lambda column: column.numeric):
+    for column in sorted(batch.columns, key=lambda column: (column.is_key, column.numeric)):
         empty &= batch.empty_cells(column)
         if not empty.any():
             return False

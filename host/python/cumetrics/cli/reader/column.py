@@ -18,6 +18,11 @@ class Column:
     #: Where no name is given: `squeezed` names that mark the header, should the file have one.
     usual: frozenset[str] = frozenset()
 
+    @property
+    def is_key(self) -> bool:
+        """Whether the values are all different, so that codes for them would be wasted."""
+        return self.flag == "--key"
+
     def position(self, width: int) -> int | None:
         """The index that the column stands for, if it is given without the help of a header."""
         if self.name is None:

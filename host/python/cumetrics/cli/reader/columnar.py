@@ -35,7 +35,7 @@ class ColumnarFile(Source):
 
     def batches(self, index: Mapping[Column, int]) -> Iterator[Batch]:
         fields = sorted({self.elements[i][0] for i in index.values()})
-        text = {self.elements[i][0] for column, i in index.items() if not column.numeric}
+        text = {self.elements[i][0] for c, i in index.items() if not (c.numeric or c.is_key)}
         rows = max(BATCH_CELLS // sum(self.fields[field][1] or 1 for field in fields), 1)
         for part in self.read(fields, text, rows):
             if len(part[fields[0]]):
@@ -47,6 +47,8 @@ class ColumnarFile(Source):
 
     def _batch(self, part: Fields, index: Mapping[Column, int]) -> Batch:
         for field, values in part.items():
+            # Arrow trusts a file's offsets, indices and UTF-8 unless asked to check them.
+            values.validate(full=True)
             self._check_lengths(field, values)
         columns = {column: element(part, *self.elements[i]) for column, i in index.items()}
         for column, values in columns.items():

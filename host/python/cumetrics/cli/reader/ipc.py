@@ -32,11 +32,7 @@ class ArrowFile(ColumnarFile):
         super().__init__(stream.name, fields, Marks(options.decimal))
 
     def read(self, fields: list[int], text: set[int], rows: int) -> Iterator[Fields]:
-        for part in regrouped((part.select(fields) for part in self._parts), fields, rows):
-            # Arrow trusts a file's offsets and dictionary indices unless asked to check them.
-            for values in part.values():
-                values.validate(full=True)
-            yield part
+        return regrouped((part.select(fields) for part in self._parts), fields, rows)
 
     def fraction_read(self) -> float | None:
         return self._fraction or self._stream.fraction_read()

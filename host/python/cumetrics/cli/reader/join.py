@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..messages import UsageError
-from .arrays import from_numpy, to_numpy
+from .arrays import from_numpy, to_integers, to_numpy
 from .batch import Batch
 from .column import Column
 
@@ -60,6 +60,8 @@ def by_key(
             paired[rows] = True
             yield batch.beside(known.take(rows))
     if not paired.all():
+        if (repeated := _repeats(known.rows_of([known.keys]))).any():
+            raise _repeated(known.describe(int(repeated.argmax()), key))
         raise UsageError(
             f"{known.describe(int(paired.argmin()), key)}: this key is missing from {names[0]} "
             f"({np.count_nonzero(~paired):,} of {len(paired):,} keys are)"
@@ -78,15 +80,16 @@ class _Labels:
             for column in batches[0].columns
             if column != key
         }
-        if len(self.keys.unique()) < len(self.keys):
-            repeated = _repeats(self.rows_of([self.keys]))
-            raise _repeated(self.describe(int(repeated.argmax()), key))
+        self._integers = to_integers(pa.chunked_array([self.keys]))
 
     def rows_of(self, keys: list[pa.Array]) -> NDArray[Any]:
-        """NaN where a key is not among the labels'."""
+        """The first row that has each key, or NaN."""
         import pyarrow.compute as pc
 
-        return to_numpy(pc.index_in(pa.chunked_array(keys), value_set=self.keys))
+        sought, among = pa.chunked_array(keys), self.keys
+        if self._integers is not None and (integers := to_integers(sought)) is not None:
+            sought, among = integers, self._integers
+        return to_numpy(pc.index_in(sought, value_set=among))
 
     def take(self, rows: NDArray[np.int64]) -> Batch:
         picked = from_numpy(rows)

@@ -22,11 +22,13 @@ _INTEGER = re.compile(r"-?\d{1,15}(?:\.0*)?")
 
 
 class Totals:
-    """Sums the numeric columns or, where only labels are read, those."""
+    """Sums the numeric columns and, where no scores are read, the labels."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
         numeric = [column for column in columns if column.numeric]
-        self._sums = dict.fromkeys(numeric or columns, 0.0)
+        labels = [column for column in columns if column.flag in ("--label", "--prediction")]
+        measured = any(column.flag != "--weights" for column in numeric)
+        self._sums = dict.fromkeys(numeric if measured else labels + numeric, 0.0)
         self._rows = 0
 
     def add(self, batch: Batch) -> None:
@@ -39,7 +41,7 @@ class Totals:
 
         `batch` is the file's last, and has not been added.
         """
-        texts = [batch.categories(c).codes for c in batch.columns if c not in self._sums]
+        texts = (batch.categories(c).codes for c in batch.columns if c not in self._sums)
         if self._rows + len(batch) <= _FEW_ROWS and any(
             codes[-1] >= 0 and codes[-1] in codes[:-1] for codes in texts
         ):
