@@ -67,4 +67,4 @@ def test_every_task_has_figures_and_a_page(tmp_path, flags):
     plot, page = tmp_path / "a.svg", tmp_path / "a.html"
     outcome = run(flags, table(tmp_path, "a,b 1,1 0,1 0,0"), "--plot", plot, "--report", page)
     assert (outcome.status, outcome.err) == (0, "")
-    assert "<svg" in plot.read_text() and "ROC curve" not in page.read_text()
+    assert "<svg" in plot.read_text() and "f.csv" in page.read_text()

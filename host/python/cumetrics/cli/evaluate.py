@@ -48,8 +48,9 @@ def _options(args: Namespace, hard: bool) -> dict[str, Any]:
             raise UsageError(f"--{flag} needs scores; name their column with --score")
     if hard and args.command != "multiclass":
         options["metrics"] = label_metrics(args.command, args.metrics)
-    # Predicted labels have no curves to draw.
-    return options | {"ci": _interval(args), "sketch": bool(args.plot or args.report) and not hard}
+    # Curves of predicted labels say nothing, and the confusion matrix is drawn without a sketch.
+    sketch = bool(args.plot or args.report) and not (hard and args.command == "binary")
+    return options | {"ci": _interval(args), "sketch": sketch}
 
 
 def _given(args: Namespace, *names: str) -> dict[str, Any]:
