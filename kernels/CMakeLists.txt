@@ -6,10 +6,10 @@ target_include_directories(cumetrics_kernels PUBLIC
 target_compile_options(cumetrics_kernels PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 
 add_library(cumetrics_cpu STATIC
-  cpu/binary.cpp cpu/bootstrap_curve.cpp cpu/bootstrap_sums.cpp cpu/cells.cpp cpu/columns.cpp
-  cpu/confusion.cpp cpu/count_table.cpp cpu/draws.cpp cpu/executor.cpp cpu/groups.cpp cpu/load.cpp
-  cpu/partition.cpp cpu/probability.cpp cpu/ranking.cpp cpu/regression.cpp cpu/row_values.cpp
-  cpu/shuffles.cpp cpu/sort.cpp cpu/workers.cpp)
+  cpu/append.cpp cpu/binary.cpp cpu/bootstrap_curve.cpp cpu/bootstrap_sums.cpp cpu/cells.cpp
+  cpu/columns.cpp cpu/confusion.cpp cpu/count_table.cpp cpu/draws.cpp cpu/executor.cpp
+  cpu/groups.cpp cpu/load.cpp cpu/partition.cpp cpu/probability.cpp cpu/ranking.cpp
+  cpu/regression.cpp cpu/row_values.cpp cpu/shuffles.cpp cpu/sort.cpp cpu/workers.cpp)
 target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
 # The vectoriser turns a choice between two values into a blend only if neither can trap.
 target_compile_options(cumetrics_cpu PRIVATE -fno-trapping-math)
@@ -24,8 +24,9 @@ target_compile_definitions(cumetrics_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 set(cuda_sources
-  cuda/binary.cu cuda/bootstrap_curve.cu cuda/bootstrap_sums.cu cuda/cells.cu cuda/columns.cu
-  cuda/groups.cu cuda/ranking.cu cuda/regression.cu cuda/row_values.cu cuda/sort.cu)
+  cuda/append.cu cuda/binary.cu cuda/bootstrap_curve.cu cuda/bootstrap_sums.cu cuda/cells.cu
+  cuda/columns.cu cuda/count_table.cu cuda/groups.cu cuda/queued.cu cuda/ranking.cu
+  cuda/regression.cu cuda/row_values.cu cuda/sort.cu)
 add_library(cumetrics_cuda STATIC)
 target_link_libraries(cumetrics_cuda PRIVATE cumetrics_kernels)
 if(NOT CUMETRICS_WITH_CUDA)

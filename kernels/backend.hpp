@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cumetrics/context.hpp>
+#include <cumetrics/error.hpp>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "kernels/math/draws.hpp"
 #include "kernels/math/groups.hpp"
+#include "kernels/math/intake.hpp"
 #include "kernels/math/row_formula.hpp"
 #include "kernels/statistics.hpp"
 #include "kernels/tuning.hpp"
@@ -32,6 +35,8 @@ class Executor {
   /// From host memory or the backend's own; copies only where it must.
   virtual Column place(const ArrayView& view) = 0;
   virtual Column to_host(const ArrayView& view) = 0;
+  /// Allocates nothing, and does not wait for a GPU. With findings, at most `most_transfers`.
+  virtual void append(std::span<const Transfer> transfers, const Intake& intake) = 0;
 
   // One pass over a batch of segments, with one result for each.
 
@@ -98,6 +103,49 @@ class Executor {
   virtual std::vector<GroupSums> resample_groups(const Ranking& ranking, const Draws& draws) = 0;
 };
 
+/// The CPU can also walk one range of a curve that several processes share.
+class HostExecutor : public Executor {
+ public:
+  /// Gives each replicate's window from what the range holds of it.
+  using Locate = std::function<std::vector<Window>(std::span<const Stretch>)>;
+
+  /// `binary`, with a window for each segment. Measures are over the steps within the range.
+  virtual std::vector<BinaryStatistics> binary_ranges(std::span<const BinarySegment> segments,
+                                                      std::span<const Window> windows,
+                                                      const BinaryRequest& request) = 0;
+  /// `resample_curve` likewise. `locate` is called once, on this thread.
+  virtual ReplicateCurves resample_range(const Ranking& ranking, std::span<const Measure> measures,
+                                         const Draws& draws, const Locate& locate) = 0;
+};
+
+/// A GPU can also work without the host waiting for it, which none of these do.
+class DeviceExecutor : public Executor {
+ public:
+  /// While the result lives no scratch is freed, since that waits for the device.
+  [[nodiscard]] virtual std::shared_ptr<void> hold_scratch() = 0;
+  virtual Buffer<std::byte> allocate(std::int64_t bytes, bool zeroed) = 0;
+  /// Unlike `place`, this needs no pinned memory.
+  virtual Column place_small(std::span<const double> values) = 0;
+  /// Queues all later work on `stream`, behind the work so far.
+  virtual void use_stream(CUstream_st* stream) = 0;
+  /// The result tells whether the work so far is done; if asked to, it waits for that.
+  virtual std::function<bool(bool wait)> mark() = 0;
+
+  /// Each segment's tally, then its terms, and then its `table_cells` if the request needs a curve,
+  /// which it must be able to count. These three take rows without faults.
+  virtual std::vector<Queued> queue_binary(std::span<const BinarySegment> segments,
+                                           const BinaryRequest& request) = 0;
+  virtual std::vector<Queued> queue_regression(std::span<const Rows> segments, unsigned needs) = 0;
+  /// The tallies, and then the cells.
+  virtual std::vector<Queued> queue_cells(std::span<const Rows> segments, const CellRule& rule) = 0;
+  virtual void add(const Queued& totals, const Queued& more) = 0;
+};
+
+class DeviceMemoryError : public BackendError {
+ public:
+  using BackendError::BackendError;
+};
+
 /// Values that stand in for their own labels: with no positive label, every row is a negative.
 inline BinarySegment one_class(const ArrayView& values, const ArrayView& weights,
                                const ArrayView& incomplete, bool drop_nan) {
@@ -106,11 +154,12 @@ inline BinarySegment one_class(const ArrayView& values, const ArrayView& weights
 }
 
 /// `tuning` must outlive the executor.
-std::unique_ptr<Executor> make_cpu_executor(int threads, const Tuning& tuning);
+std::unique_ptr<HostExecutor> make_cpu_executor(int threads, const Tuning& tuning);
 void describe_cpu(SystemInfo& info);
 
 /// Throws `BackendError` if the device is unusable.
-std::unique_ptr<Executor> make_cuda_executor(int device, CUstream_st* stream, const Tuning& tuning);
+std::unique_ptr<DeviceExecutor> make_cuda_executor(int device, CUstream_st* stream,
+                                                   const Tuning& tuning);
 /// The ordinal of the calling thread's device. Throws `BackendError` if there is none.
 int current_cuda_device();
 void describe_cuda(SystemInfo& info);

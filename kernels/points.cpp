@@ -15,6 +15,9 @@ struct Curve {
 
   [[nodiscard]] Counts at(std::int64_t i) const { return i < 0 ? Counts{} : points[i].at * scale; }
   [[nodiscard]] double score(std::int64_t i) const { return value_of_key(points[i].key, encoding); }
+  [[nodiscard]] double next_score(std::int64_t i) const {
+    return score(smaller(i + 1, std::ssize(points) - 1));
+  }
 };
 
 template <Measure::Kind Kind>
@@ -95,12 +98,9 @@ void evaluate_points(std::span<const Point> points, const Encoding& encoding, bo
   for (std::int64_t i = 0; thresholds != nullptr && i < count; ++i) {
     thresholds[i + 1] = curve.score(i);
   }
-  for (std::int64_t i = 0; request.sketch && i < count; ++i) {
-    if (changes_cell(curve.at(i - 1), curve.score(larger<std::int64_t>(i - 1, 0)), curve.at(i),
-                     curve.score(i), frame.all)) {
-      result.sketch.push_back(points[i]);
-    }
-  }
+  if (!request.sketch) return;
+  sketch_tile(curve, count, std::int64_t{0}, std::int64_t{1}, frame.all,
+              [&](std::int64_t i) { result.sketch.push_back(points[i]); });
 }
 
 }  // namespace cumetrics::kernels

@@ -8,6 +8,8 @@
 // and those that an accumulator has merged.
 namespace cumetrics::kernels {
 
+inline std::int64_t table_cells(DType scores) { return std::int64_t{2} << 8 * size_of(scores); }
+
 /// From a table with the negatives and then the positives of each key from `first_key`.
 std::vector<Point> points_of_table(std::span<const std::uint64_t> table, std::uint64_t first_key);
 

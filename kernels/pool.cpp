@@ -33,7 +33,7 @@ std::shared_ptr<void> Pool::take_bytes(std::size_t bytes) {
   auto fit = idle_.lower_bound(bytes);
   if (fit == idle_.end() || fit->first > 2 * bytes) {
     // Blocks that a growing input has left behind would otherwise pile up.
-    for (auto old = idle_.lower_bound(bytes / 4); old != fit;) release(old++);
+    for (auto old = idle_.lower_bound(bytes / 4); !holding && old != fit;) release(old++);
     fit = idle_.emplace(bytes, nullptr);
     fit->second = source_.allocate(bytes);
     idle_bytes_ += bytes;

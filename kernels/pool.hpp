@@ -38,6 +38,9 @@ class Pool {
   /// Frees idle blocks, the largest first, until at most `bytes` are left.
   void trim(std::size_t bytes);
 
+  /// While this is set, idle blocks are freed only by `trim` and when memory is short.
+  bool holding = false;
+
  private:
   using Blocks = std::multimap<std::size_t, void*>;
 

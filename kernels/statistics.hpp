@@ -3,6 +3,7 @@
 #include <array>
 #include <cumetrics/array.hpp>
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "kernels/math/cells.hpp"
@@ -155,6 +156,24 @@ struct Partition {
 struct ReplicateCurves {
   std::vector<Counts> all;
   std::vector<double> values;
+};
+
+/// Where a range of sorted rows lies in a curve whose other rows are elsewhere.
+struct Window {
+  /// In the scaled weights, like `all`.
+  Stretch before;
+  Counts all;
+  /// These two are those of `SortedRows`.
+  double scale = 1;
+  bool open = false;
+};
+
+/// Statistics in a GPU's memory, which may not have been computed yet.
+struct Queued {
+  std::variant<Buffer<double>, Buffer<std::uint64_t>, Buffer<BinaryTally>, Buffer<RegressionTally>,
+               Buffer<CellTally>>
+      values;
+  std::int64_t count = 0;
 };
 
 }  // namespace cumetrics::kernels

@@ -5,7 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in*.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  arrays.cpp module.cpp results.cpp ${stand_in_sources})
+  accumulator.cpp arrays.cpp communicator.cpp module.cpp options.cpp results.cpp
+  ${stand_in_sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_core PRIVATE cumetrics)
 # Another copy of the CUDA runtime, such as PyTorch's, must not see the symbols of ours.

@@ -1,5 +1,7 @@
 #include "host/bindings/arrays.hpp"
 
+#include <nanobind/stl/string.h>
+
 #include <array>
 #include <cumetrics/error.hpp>
 #include <string_view>
@@ -96,6 +98,16 @@ ArrayView Borrowed::view(nb::handle array, const std::string& argument) {
 std::optional<ArrayView> Borrowed::optional_view(nb::handle array, const std::string& argument) {
   if (array.is_none()) return {};
   return view(array, argument);
+}
+
+std::vector<Model> Borrowed::models(nb::handle by_name, const TaskOptions& options) {
+  const bool are_scores = std::holds_alternative<BinaryOptions>(options) ||
+                          std::holds_alternative<MultilabelOptions>(options);
+  std::vector<Model> all;
+  for (const auto& [name, array] : nb::borrow<nb::dict>(by_name)) {
+    all.push_back({nb::cast<std::string>(name), view(array, are_scores ? "y_score" : "y_pred")});
+  }
+  return all;
 }
 
 }  // namespace cumetrics::bindings

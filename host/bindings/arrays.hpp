@@ -3,7 +3,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
-#include <cumetrics/array.hpp>
+#include <cumetrics/evaluate.hpp>
 #include <list>
 #include <optional>
 #include <string>
@@ -22,6 +22,8 @@ class Borrowed {
   /// `array` is a DLPack capsule or a NumPy array in native byte order.
   ArrayView view(nanobind::handle array, const std::string& argument);
   std::optional<ArrayView> optional_view(nanobind::handle array, const std::string& argument);
+  /// From a dictionary of names and predictions.
+  std::vector<Model> models(nanobind::handle by_name, const TaskOptions& options);
 
  private:
   std::list<Py_buffer> buffers_;

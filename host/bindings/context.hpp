@@ -6,15 +6,18 @@
 
 namespace cumetrics::bindings {
 
-/// A context that computes without the GIL, and takes it back only to report progress.
-class PythonContext {
+/// Takes the GIL back during a long computation, to handle signals and to report progress.
+class ProgressRelay {
  public:
-  PythonContext(Backend backend, int threads)
-      : context_({.backend = backend, .threads = threads, .progress = [this](double fraction) {
-                    on_progress(fraction);
-                  }}) {}
+  ProgressRelay() = default;
+  ProgressRelay(const ProgressRelay&) = delete;
+  ProgressRelay& operator=(const ProgressRelay&) = delete;
 
-  Context& context() { return context_; }
+  /// `options` with this as their callback.
+  ContextOptions attached_to(ContextOptions options) {
+    options.progress = [this](double fraction) { on_progress(fraction); };
+    return options;
+  }
 
   /// For the next call. `progress` is None or callable, and outlives that call.
   void report_to(nanobind::handle progress) { progress_ = progress; }
@@ -29,9 +32,32 @@ class PythonContext {
     progress_ = progress;
   }
 
-  Context context_;
   nanobind::handle progress_;
 };
+
+class PythonContext {
+ public:
+  explicit PythonContext(ContextOptions options)
+      : context_(progress.attached_to(std::move(options))) {}
+
+  Context& context() { return context_; }
+
+  ProgressRelay progress;
+
+ private:
+  Context context_;
+};
+
+/// Keeps Python objects for C++, which may let go of them without the GIL.
+template <class T, class... Arguments>
+std::shared_ptr<T> make_held(Arguments&&... arguments) {
+  return {new T(std::forward<Arguments>(arguments)...), [](T* held) {
+            const nanobind::gil_scoped_acquire locked;
+            delete held;
+          }};
+}
+
+void bind_accumulator(nanobind::module_& module);
 
 /// The lean calls behind `cumetrics.metrics`.
 void bind_stand_in(nanobind::module_& module);

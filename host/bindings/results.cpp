@@ -20,12 +20,6 @@ nb::object to_python(Number number) {
   return nb::int_(static_cast<std::uint64_t>(number));
 }
 
-/// An int if it is whole.
-nb::object label_to_python(Number label) {
-  if (label != std::floor(label) || std::abs(label) >= 0x1p63) return to_python(label);
-  return nb::int_(static_cast<std::int64_t>(label));
-}
-
 /// The elements are float64 or are made of them.
 template <class Values>
 nb::object to_numpy(const Values& values) {
@@ -131,6 +125,14 @@ nb::dict to_python(const Difference& difference) {
 }
 
 }  // namespace
+
+nb::object label_to_python(Number label) {
+  if (label != std::floor(label) || label < -0x1p63L || label >= 0x1p64L) {
+    return nb::float_(static_cast<double>(label));
+  }
+  if (label < 0) return nb::int_(static_cast<std::int64_t>(label));
+  return nb::int_(static_cast<std::uint64_t>(label));
+}
 
 nb::dict to_python(const Report& report) {
   nb::dict metrics;

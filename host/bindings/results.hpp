@@ -18,4 +18,7 @@ nanobind::tuple to_python(const Comparison& comparison);
 
 nanobind::dict to_python(const Report& report);
 
+/// An int if it is whole, and otherwise a float.
+nanobind::object label_to_python(Number label);
+
 }  // namespace cumetrics::bindings

@@ -8,6 +8,7 @@
 
 #include "host/bindings/arrays.hpp"
 #include "host/bindings/context.hpp"
+#include "host/bindings/results.hpp"
 #include "host/core/row_means.hpp"
 
 namespace cumetrics::bindings {

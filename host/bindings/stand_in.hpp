@@ -51,8 +51,6 @@ class NewArray {
   nanobind::object array_;
 };
 
-/// A label as an int if it is whole, and otherwise as a float.
-nanobind::object label_to_python(Number label);
 Number label_from_python(nanobind::handle label);
 
 /// k x 4: tp, fp, tn and fn.

@@ -9,6 +9,7 @@
 
 #include "host/bindings/arrays.hpp"
 #include "host/bindings/context.hpp"
+#include "host/bindings/results.hpp"
 #include "host/bindings/stand_in.hpp"
 #include "host/core/engine.hpp"
 #include "host/core/keys.hpp"
@@ -134,14 +135,6 @@ nb::tuple factorize(
 }
 
 }  // namespace
-
-nb::object label_to_python(Number label) {
-  if (label != std::floor(label) || label < -0x1p63L || label >= 0x1p64L) {
-    return nb::float_(static_cast<double>(label));
-  }
-  if (label < 0) return nb::int_(static_cast<std::int64_t>(label));
-  return nb::int_(static_cast<std::uint64_t>(label));
-}
 
 Number label_from_python(nb::handle label) {
   if (std::int64_t whole = 0; nb::try_cast(label, whole, false)) return whole;

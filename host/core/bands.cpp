@@ -106,7 +106,7 @@ void add_bands(const Subject& subject, const Replicates& replicates, double leve
     Curve& band = report.bands[name];
     band.arrays[name == "pr" ? "recall" : "fpr"] = series_of(std::move(grid));
     band.arrays[name == "pr" ? "precision" : "tpr"] = series_of(std::move(values));
-    band.reason = report.curve(name).reason;
+    if (report.curves.contains(name)) band.reason = report.curve(name).reason;
     add_limits(band, heights, level);
   }
 }

@@ -15,11 +15,16 @@ namespace {
 
 bool of_groups(const Request& request) { return request.in(Family::group); }
 
-std::vector<Request> wanted_requests(const BinaryOptions& options) {
+/// A sketch that is asked for by name is for a plot, which shows its bands.
+std::vector<std::string> banded_curves(const BinaryOptions& options) {
+  return options.sketch == true ? std::vector<std::string>{"roc", "pr"} : options.curves;
+}
+
+std::vector<Request> wanted_requests(const BinaryOptions& options, bool grouped) {
   const bool delong = std::holds_alternative<DeLong>(options.ci);
   std::vector<Request> requests = parse_metrics(
       Task::binary, delong && !options.metrics ? MetricNames{"roc_auc"} : options.metrics);
-  if (options.group && !options.metrics && !delong) {
+  if (grouped && !options.metrics && !delong) {
     requests.insert(requests.begin(), parse_metrics(Task::binary, {"group_auc"})[0]);
   }
   for (const Request& request : requests) {
@@ -27,11 +32,12 @@ std::vector<Request> wanted_requests(const BinaryOptions& options) {
       throw InputError("DeLong's method gives an interval for roc_auc and rank_loss, not for " +
                        request.name + "; use a bootstrap");
     }
-    if (of_groups(request) && !options.group) {
+    if (of_groups(request) && !grouped) {
       throw InputError(request.name + " needs each row's group; give them with group=...");
     }
   }
-  if (std::holds_alternative<Bootstrap>(options.ci)) add_band_points(options.curves, requests);
+  if (std::holds_alternative<Bootstrap>(options.ci))
+    add_band_points(banded_curves(options), requests);
   return requests;
 }
 
@@ -40,12 +46,14 @@ std::vector<Request> wanted_requests(const BinaryOptions& options) {
 BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
                                    const BinaryEvaluation* overall)
     : Evaluation(std::move(rows)), rule_(binary_rule(table.rows, options)) {
-  requests_ = overall != nullptr ? overall->requests_ : wanted_requests(options);
+  requests_ = overall != nullptr
+                  ? overall->requests_
+                  : wanted_requests(options, options.group || table.group.data != nullptr);
   plan_ = Plan(requests_, std::not_fn(of_groups));
   const bool sketch = overall == nullptr && wants_sketch(options);
   Parts::Batch batch;
   batch.add_slices(table, table.rows, rule_);
-  parts_ = Parts(table, std::move(batch),
+  parts_ = Parts(table, "scores", std::move(batch),
                  {.terms = plan_.terms,
                   .measures = plan_.measures,
                   .curve = arrays_for_curves(options.curves),
@@ -57,6 +65,7 @@ BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
     const kernels::BinaryTally& tally = parts_[0].tally;
     table.check(parts_[0].faults, kernels::total(tally.confusion));
     check_labels(*table.executor, table.rows, rule_, tally, options);
+    if (!table.reader->wants_reports()) return;
     const ScoreRange scores(tally.score_keys, rule_.scores, options.threshold, options.logits);
     scores.keep_supported(requests_, options.metrics.has_value(), table.argument);
     threshold_ = scores.threshold();
@@ -75,7 +84,7 @@ BinaryEvaluation::BinaryEvaluation(Table rows, const Options& options,
     if (sketch) report.sketches[""] = sketch_of(slice, rule_.scores);
   }
   slots = assign_slots(requests_, {});
-  fill_reports(slots.size() - (table.resampled ? band_points(options.curves) : 0));
+  fill_reports(slots.size() - (table.resampled ? band_points(banded_curves(options)) : 0));
 }
 
 std::vector<std::int32_t> BinaryEvaluation::classes() const {

@@ -21,8 +21,12 @@ constexpr std::int64_t most_values = 500'000'000;
 /// Runs replicates in batches, which bound the memory and leave room to report and to stop.
 class Resampler {
  public:
-  Resampler(Engine& engine, std::span<const Subject> subjects, std::int64_t replicates_in_all)
-      : engine_(engine), subjects_(subjects), all_(replicates_in_all * std::ssize(subjects)) {}
+  Resampler(Engine& engine, std::span<const Subject> subjects, std::int64_t rows,
+            std::int64_t replicates_in_all)
+      : engine_(engine),
+        rows_(rows),
+        subjects_(subjects),
+        all_(replicates_in_all * std::ssize(subjects)) {}
 
   /// By subject.
   std::vector<Replicates> run(Draws draws, std::int64_t count,
@@ -63,13 +67,13 @@ class Resampler {
     // The multinomial's table takes a byte a draw, and is fastest while it fits the cache.
     const std::int64_t effort =
         std::max<std::int64_t>(whole().passes, draws.kind == Draws::Kind::multinomial ? 16 : 1);
-    const std::int64_t by_time =
-        engine_.tuning.batch_draws * (on_gpu ? 16 : 1) / effort / whole().table.rows.count();
+    const std::int64_t by_time = engine_.tuning.batch_draws * (on_gpu ? 16 : 1) / effort / rows_;
     const std::int64_t by_memory = (1 << 19) / (1 + whole().width + std::ssize(whole().slots));
     return whole_blocks(std::clamp<std::int64_t>(std::min(by_time, by_memory), 1, 4096));
   }
 
   Engine& engine_;
+  std::int64_t rows_;
   std::span<const Subject> subjects_;
   std::int64_t all_;
   std::int64_t done_ = 0;
@@ -132,7 +136,7 @@ void add_bootstrap(Engine& engine, const Units& units, std::span<const Subject> 
   }
 
   const std::int64_t groups = options.method == Method::bca ? kernels::jackknife_groups : 0;
-  Resampler resampler(engine, subjects, options.replicates + groups);
+  Resampler resampler(engine, subjects, units.rows, options.replicates + groups);
   const auto kind =
       units.resampling == Resampling::poisson ? Draws::Kind::poisson : Draws::Kind::multinomial;
   auto replicates =

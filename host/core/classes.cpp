@@ -32,6 +32,8 @@ class Counter {
     counted_.truth = {table.rows.truth};
     counted_.predicted = {table.rows.prediction};
     if (options.ignore) counted_.rule.ignore = static_cast<double>(*options.ignore);
+    counted_.matrix_limit = options.confusion_matrix ? std::lround(std::sqrt(most_matrix_bytes / 8))
+                                                     : default_matrix_classes;
   }
 
   CountedClasses with_classes(std::vector<Number> classes) {
@@ -101,9 +103,12 @@ class Counter {
                        std::to_string(classes) + " classes, and the limit on their product is " +
                        std::to_string(most_class_reports));
     }
-    // A small full table is faster too, having one cell a row.
-    const bool small = std::pow(classes, 2) * static_cast<double>(table_.slices()) <=
-                       static_cast<double>(std::min<std::int64_t>(1 << 16, table_.rows.count()));
+    // A small full table is faster too, having one cell a row. Tables that will be merged
+    // must not depend on their rows.
+    const bool small =
+        table_.reader->is_whole() &&
+        std::pow(classes, 2) * static_cast<double>(table_.slices()) <=
+            static_cast<double>(std::min<std::int64_t>(1 << 16, table_.rows.count()));
     counted_.rule = {first, classes, full || small, counted_.rule.ignore};
     std::vector<kernels::Rows> slices;
     slices.reserve(table_.slices());
@@ -111,8 +116,8 @@ class Counter {
       slices.push_back(
           table_.slice(table_.with(counted_.truth.view, counted_.predicted.view), slice));
     }
-    counted_.counts = executor_.count_cells(slices, counted_.rule);
-    if (slices.empty()) return;
+    counted_.counts = table_.reader->count_cells(table_, slices, counted_.rule);
+    if (counted_.counts.empty()) return;
     const double* cells = counted_.counts[0].cells.get();
     table_.check(counted_.counts[0].faults,
                  std::accumulate(cells, cells + counted_.rule.spare_cell(), 0.));

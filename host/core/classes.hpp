@@ -18,6 +18,8 @@ struct CountedClasses {
   /// By slice.
   std::vector<kernels::CellStatistics> counts;
   bool with_matrix = false;
+  /// The most classes for which there could be a matrix.
+  std::int64_t matrix_limit = 0;
 };
 
 /// `classes` is every label, in order, or empty to take the default. Throws `InputError` for bad

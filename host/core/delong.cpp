@@ -19,14 +19,16 @@ bool has_two_of_each(const Subject& subject) {
 /// The variance of `a`'s AUC, or of its difference from `b`'s. Taking the placements' differences
 /// row by row keeps the digits that var(a) + var(b) - 2 cov would lose for similar models.
 double variance(const Subject& a, const Subject* b) {
-  kernels::Executor& executor = *a.evaluation->table.executor;
+  const Table& table = a.evaluation->table;
   double total = 0;
   for (int label = 0; label < 2; ++label) {
     const kernels::Rows rows{.truth = statistics_of(a).placements[label].view,
                              .prediction = statistics_of(b ? *b : a).placements[label].view,
                              .drop_nan = true};
     const kernels::RegressionSums sums =
-        executor.regression({&rows, 1}, b ? kernels::need_error_spread : kernels::need_target)[0]
+        table.reader
+            ->regression(table, {&rows, 1},
+                         b ? kernels::need_error_spread : kernels::need_target)[0]
             .tally.sums;
     total += (b ? sums.error : sums.target).squared_deviation / (sums.weight - 1) / sums.weight;
   }

@@ -14,18 +14,37 @@ Engine::Engine(ContextOptions options) : options_(std::move(options)) {
   if (options_.backend == Backend::cuda) cuda(kernels::current_cuda_device());
 }
 
-kernels::Executor& Engine::executor_for(int device) {
-  if (options_.backend == Backend::cuda && device == host) device = kernels::current_cuda_device();
-  if (options_.backend != Backend::cpu && device != host) return cuda(device);
-  auto& cpu = executors_[host];
-  if (!cpu) cpu = kernels::make_cpu_executor(options_.threads, tuning);
-  return *cpu;
+int Engine::device_for(int device) const {
+  if (options_.backend == Backend::cpu) return host;
+  const bool uploads = options_.backend == Backend::cuda && device == host;
+  return uploads ? kernels::current_cuda_device() : device;
 }
 
-kernels::Executor& Engine::cuda(int device) {
-  auto& executor = executors_[device];
-  if (!executor) executor = kernels::make_cuda_executor(device, options_.stream, tuning);
-  return *executor;
+kernels::Executor& Engine::executor_for(int device) {
+  device = device_for(device);
+  if (device == host) return cpu();
+  return cuda(device);
+}
+
+kernels::HostExecutor& Engine::cpu() {
+  if (!cpu_) cpu_ = kernels::make_cpu_executor(options_.threads, tuning);
+  return *cpu_;
+}
+
+kernels::DeviceExecutor& Engine::cuda(int device) {
+  if (!gpus_.contains(device)) {
+    gpus_.emplace(device, kernels::make_cuda_executor(device, options_.stream, tuning));
+  }
+  return *gpus_.at(device);
+}
+
+void Engine::use_stream(CUstream_st* stream) {
+  if (stream == options_.stream) return;
+  for (const auto& [device, executor] : gpus_) {
+    const auto on_device = executor->enter();
+    executor->use_stream(stream);
+  }
+  options_.stream = stream;
 }
 
 kernels::Column Engine::place(kernels::Executor& executor, const ArrayView& view) {
@@ -37,9 +56,8 @@ kernels::Column Engine::place(kernels::Executor& executor, const ArrayView& view
 }
 
 void Engine::trim(std::size_t bytes) {
-  for (const auto& [device, executor] : executors_) {
-    if (executor) executor->trim(bytes);
-  }
+  if (cpu_) cpu_->trim(bytes);
+  for (const auto& [device, executor] : gpus_) executor->trim(bytes);
 }
 
 Context::Context(ContextOptions options) : engine_(std::make_unique<Engine>(std::move(options))) {}

@@ -17,7 +17,12 @@ class Engine {
   /// The backend for inputs on `device`, which may be `host`.
   kernels::Executor& executor_for(int device);
   /// The backend of a CUDA device, whatever the context computes on.
-  kernels::Executor& cuda(int device);
+  kernels::DeviceExecutor& cuda(int device);
+  kernels::HostExecutor& cpu();
+  /// Where `executor_for` computes: a device, or `host`.
+  [[nodiscard]] int device_for(int device) const;
+
+  void use_stream(CUstream_st* stream);
 
   /// `view` in `executor`'s memory.
   kernels::Column place(kernels::Executor& executor, const ArrayView& view);
@@ -33,7 +38,8 @@ class Engine {
 
  private:
   ContextOptions options_;
-  std::map<int, std::unique_ptr<kernels::Executor>> executors_;
+  std::unique_ptr<kernels::HostExecutor> cpu_;
+  std::map<int, std::unique_ptr<kernels::DeviceExecutor>> gpus_;
 };
 
 }  // namespace cumetrics

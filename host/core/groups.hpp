@@ -17,6 +17,7 @@ class Groups {
 
  private:
   kernels::Executor& executor_;
+  Ranks* ranks_;
   Parts parts_;
   std::vector<kernels::GroupSums> sums_;
 };

@@ -2,7 +2,7 @@
 
 #include <cumetrics/error.hpp>
 
-#include <tuple>
+#include <utility>
 
 #include "host/core/text.hpp"
 
@@ -66,48 +66,56 @@ class ShapeCheck {
 
 }  // namespace
 
-Inputs::Inputs(Engine& engine, Task task, const ArrayView& truth, std::span<const Model> models,
-               const Extras& extras)
-    : engine_(engine),
-      drop_nan_(extras.missing == Missing::drop),
-      resampled_(extras.bootstrap != nullptr) {
-  const std::optional<ArrayView> cluster = resampled_ ? extras.bootstrap->cluster : std::nullopt;
-  const std::array<std::tuple<const char*, const std::optional<ArrayView>&, kernels::Column&>, 4>
-      vectors = {{{"weights", extras.weights, weights_},
-                  {"by", extras.by, by_},
-                  {"group", extras.group, group_},
-                  {"cluster", cluster, cluster_}}};
+std::string argument_of(Task task, const std::string& model) {
+  const std::string base = task == Task::binary || task == Task::multilabel ? "y_score" : "y_pred";
+  return model.empty() ? base : base + "[" + quoted(model) + "]";
+}
+
+int check_shapes(Task task, const Arrays& arrays) {
   const std::int64_t outputs =
-      task == Task::regression || task == Task::multilabel ? truth.columns : 1;
-  ShapeCheck shapes(truth);
-  shapes.add("y_true", truth, outputs);
-  bool several_columns = models.size() > 1 || extras.by || extras.group || cluster;
-  for (const Model& model : models) {
-    std::string& argument = arguments_.emplace_back(
-        task == Task::binary || task == Task::multilabel ? "y_score" : "y_pred");
-    if (!model.name.empty()) argument += "[" + quoted(model.name) + "]";
-    shapes.add(argument, model.predictions,
+      task == Task::regression || task == Task::multilabel ? arrays.truth.columns : 1;
+  ShapeCheck shapes(arrays.truth);
+  shapes.add("y_true", arrays.truth, outputs);
+  for (const Model& model : arrays.models) {
+    shapes.add(argument_of(task, model.name), model.predictions,
                task == Task::multiclass ? model.predictions.columns : outputs);
+  }
+  for (const auto& [name, view] : {std::pair{"weights", &arrays.weights},
+                                   {"by", &arrays.by},
+                                   {"group", &arrays.group},
+                                   {"cluster", &arrays.cluster}}) {
+    if (*view) shapes.add(name, **view, 1);
+  }
+  return shapes.device;
+}
+
+Inputs::Inputs(const Venue& venue, Task task, const Arrays& arrays, Missing missing, bool resampled)
+    : venue_(venue), drop_nan_(missing == Missing::drop), resampled_(resampled) {
+  Engine& engine = venue.engine;
+  const int device = check_shapes(task, arrays);
+  executor_ = venue.executor != nullptr ? venue.executor : &engine.executor_for(device);
+  on_device_ = executor_->enter();
+  truth_ = engine.place(*executor_, arrays.truth);
+  bool several_columns = arrays.models.size() > 1 || arrays.by || arrays.group || arrays.cluster;
+  for (const Model& model : arrays.models) {
+    arguments_.push_back(argument_of(task, model.name));
+    predictions_.push_back(engine.place(*executor_, model.predictions));
     several_columns |= model.predictions.columns > 1;
   }
-  for (const auto& [name, view, column] : vectors) {
-    if (view) shapes.add(name, *view, 1);
-  }
-
-  executor_ = &engine.executor_for(shapes.device);
-  on_device_ = executor_->enter();
-  truth_ = engine.place(*executor_, truth);
-  for (const Model& model : models)
-    predictions_.push_back(engine.place(*executor_, model.predictions));
-  for (const auto& [name, view, column] : vectors) {
+  const std::array<std::pair<const std::optional<ArrayView>&, kernels::Column&>, 4> vectors = {
+      {{arrays.weights, weights_},
+       {arrays.by, by_},
+       {arrays.group, group_},
+       {arrays.cluster, cluster_}}};
+  for (const auto& [view, column] : vectors) {
     if (view) column = engine.place(*executor_, *view);
   }
 
   // A read sees one column of one model, so it must be told of NaN in any other.
-  if (drop_nan_ && truth.rows > 0 && several_columns) {
+  if (drop_nan_ && arrays.truth.rows > 0 && several_columns) {
     std::vector<ArrayView> views = {truth_.view};
     for (const kernels::Column& column : predictions_) views.push_back(column.view);
-    for (const auto& [name, view, column] : vectors) {
+    for (const auto& [view, column] : vectors) {
       if (view) views.push_back(column.view);
     }
     incomplete_ = executor_->find_incomplete(views);
@@ -121,7 +129,10 @@ Table Inputs::table(std::size_t model) const {
           {0, truth_.view.rows},
           arguments_[model],
           resampled_,
-          &engine_};
+          &venue_.engine,
+          venue_.reader,
+          venue_.ranks,
+          model};
 }
 
 }  // namespace core

@@ -10,20 +10,38 @@
 
 namespace cumetrics::core {
 
+/// The arrays of one call or one batch. A model without a name is the only one.
+struct Arrays {
+  ArrayView truth;
+  std::span<const Model> models;
+  std::optional<ArrayView> weights = {};
+  std::optional<ArrayView> by = {};
+  std::optional<ArrayView> group = {};
+  std::optional<ArrayView> cluster = {};
+};
+
+/// What messages call a model's predictions.
+std::string argument_of(Task task, const std::string& model);
+
+/// Throws `InputError` unless the arrays fit together. Returns the one device that any of them is
+/// on, or `host`.
+int check_shapes(Task task, const Arrays& arrays);
+
+/// Where a call runs, and where its statistics come from.
+struct Venue {
+  Engine& engine;
+  Reader* reader = &Reader::direct();
+  /// If null, the one for the arrays' device.
+  kernels::Executor* executor = nullptr;
+  /// Set if other processes have the rest of the rows.
+  Ranks* ranks = nullptr;
+};
+
 /// The arrays of one call, checked for shape and placed where the backend reads them.
 class Inputs {
  public:
-  struct Extras {
-    std::optional<ArrayView> weights = {};
-    std::optional<ArrayView> by = {};
-    std::optional<ArrayView> group = {};
-    Missing missing = Missing::error;
-    const Bootstrap* bootstrap = nullptr;
-  };
-
-  /// A model without a name is the only one.
-  Inputs(Engine& engine, Task task, const ArrayView& truth, std::span<const Model> models,
-         const Extras& extras);
+  Inputs(const Venue& venue, Task task, const Arrays& arrays, Missing missing = Missing::error,
+         bool resampled = false);
 
   [[nodiscard]] std::size_t models() const { return predictions_.size(); }
   /// All the rows, as one slice.
@@ -36,7 +54,7 @@ class Inputs {
   }
 
  private:
-  const Engine& engine_;
+  Venue venue_;
   kernels::Executor* executor_ = nullptr;
   std::shared_ptr<void> on_device_;
   std::vector<std::string> arguments_;

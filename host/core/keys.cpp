@@ -38,7 +38,9 @@ kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encodin
   return {};
 }
 
-Number number_at(const ArrayView& view, std::int64_t row) { return number_of(exact_at(view, row)); }
+Number number_at(const ArrayView& view, std::int64_t row) {
+  return number_of(kernels::decode(bits_at(view, row), view.dtype));
+}
 
 std::vector<Number> keys_of(kernels::Executor& executor, const ArrayView& view,
                             const kernels::Partition& partition) {

@@ -19,17 +19,17 @@ kernels::OptionalKey key_of(std::optional<Number> number, const kernels::Encodin
 /// One element of a host array; it may be NaN.
 Number number_at(const ArrayView& view, std::int64_t row);
 
-inline kernels::Exact exact_at(const ArrayView& view, std::int64_t row) {
+inline std::uint64_t bits_at(const ArrayView& view, std::int64_t row) {
   std::uint64_t bits = 0;
   kernels::with_element_of(view.dtype, [&](auto element) {
     std::memcpy(&element, view.range(row, row + 1).data, sizeof element);
     bits = element;
   });
-  return kernels::decode(bits, view.dtype);
+  return bits;
 }
 
 inline double double_at(const ArrayView& view, std::int64_t row) {
-  return exact_at(view, row).value;
+  return kernels::decode(bits_at(view, row), view.dtype).value;
 }
 
 /// The value of `view` in each of the partition's runs.

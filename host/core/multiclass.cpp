@@ -7,6 +7,7 @@
 #include "host/core/class_counts.hpp"
 #include "host/core/curves.hpp"
 #include "host/core/keys.hpp"
+#include "host/core/ranks/ranks.hpp"
 #include "host/core/sketches.hpp"
 #include "host/core/text.hpp"
 
@@ -21,7 +22,8 @@ bool any_in(std::span<const Request> requests, Family family) {
 std::vector<Number> classes_for(const Table& table, const MulticlassOptions& options,
                                 const CountedClasses* overall) {
   const bool discovered = options.classes.empty() && table.rows.prediction.columns == 1;
-  return overall != nullptr && discovered ? overall->labels : options.classes;
+  if (!discovered) return options.classes;
+  return overall != nullptr ? overall->labels : table.reader->find_classes(table, options);
 }
 
 }  // namespace
@@ -32,6 +34,7 @@ MulticlassEvaluation::MulticlassEvaluation(Table rows, const Options& options,
   requests_ = overall != nullptr ? overall->requests_ : parse_metrics(task, options.metrics);
   counted_ = count_classes(table, options,
                            classes_for(table, options, overall ? &overall->counted_ : nullptr));
+  table.reader->complete(table, counted_);
   const ArrayView& scores = table.rows.prediction;
   row_rule_ = {kernels::encoding_of(scores.dtype), {}, options.logits, counted_.rule.ignore};
   if (overall == nullptr) keep_supported(options);
@@ -53,6 +56,7 @@ MulticlassEvaluation::MulticlassEvaluation(Table rows, const Options& options,
     if (request.in(Family::rows))
       row_metrics_.emplace_back(table, counted_.truth.view, scores, row_rule_, request);
   }
+  if (!table.reader->wants_reports()) return;
   passes =
       4 + scores.columns * ((one_vs_rest_ ? 2 : 0) + (pairs_ ? 2 : 0)) + std::ssize(row_metrics_);
   width = 3 * std::int64_t{counted_.rule.classes};
@@ -92,14 +96,15 @@ void MulticlassEvaluation::keep_supported(const Options& options) {
   if (options.logits || std::ranges::none_of(requests_, demands(Demand::probabilities))) return;
 
   const DerivedColumn distance(
-      table,
+      table, "distance",
       table.executor->row_values(counted_.truth.view, scores, {RowFormula::Kind::simplex_distance},
                                  row_rule_),
       {});
+  if (!table.reader->wants_reports()) return;
   const kernels::Range<std::uint64_t>& keys = distance.parts[0].tally.score_keys;
   const Number farthest =
       keys.empty() ? 0 : number_of_key(keys.low, kernels::encoding_of(DType::float64));
-  if (farthest <= (size_of(scores.dtype) == 2 ? 2e-2 : 1e-3)) return;
+  if (farthest <= (size_of(table.reader->score_dtype(table)) == 2 ? 2e-2 : 1e-3)) return;
   drop(Demand::probabilities,
        " needs probabilities, and " + table.argument +
            (farthest == kernels::infinity
@@ -170,9 +175,11 @@ void MulticlassEvaluation::evaluate(std::size_t slice, const kernels::Draws* dra
   } else if (std::ranges::any_of(requests_, reads_cells)) {
     kernels::CellRule rule = counted_.rule;
     rule.full = false;
-    const std::vector<double> cells = table.executor->resample_cells(
-        table.slice(table.with(counted_.truth.view, counted_.predicted.view), slice), rule,
-        units_ != nullptr ? units_ + table.starts[slice] : nullptr, *draws);
+    const std::vector<double> cells =
+        merged(table.ranks,
+               table.executor->resample_cells(
+                   table.slice(table.with(counted_.truth.view, counted_.predicted.view), slice),
+                   rule, units_ != nullptr ? units_ + table.starts[slice] : nullptr, *draws));
     for (std::int64_t replicate = 0; replicate < draws->count; ++replicate) {
       const auto classes =
           class_confusions(rule, &cells[replicate], draws->count, counted_.indices);

@@ -49,6 +49,7 @@ MultilabelEvaluation::MultilabelEvaluation(Table rows, const Options& options,
     row_metrics_.emplace_back(table, table.rows.truth, table.rows.prediction,
                               kernels::RowRule{rule_.scores, rule_.threshold}, request);
   }
+  if (!table.reader->wants_reports()) return;
   passes = 2 * count + std::ssize(row_metrics_);
   width = 4 * count;
 
@@ -73,6 +74,7 @@ void MultilabelEvaluation::check_columns(const Parts& columns, const Options& op
   if (!has_conventional_labels(all, rule_)) {
     refuse_indicators(*table.executor, table.with(truth_.view, scores_.view), rule_);
   }
+  if (!table.reader->wants_reports()) return;
   const ScoreRange scores(all.score_keys, rule_.scores, options.threshold, options.logits);
   scores.keep_supported(requests_, options.metrics.has_value(), table.argument);
   threshold_ = scores.threshold();

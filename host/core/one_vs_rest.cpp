@@ -51,7 +51,7 @@ OneVsRest::OneVsRest(const Table& table, std::vector<Target> targets,
   Parts::Batch batch;
   for (const Target& target : targets_)
     batch.add_slices(table, table.with(target.truth, target.scores), target.rule);
-  parts_ = Parts(table, std::move(batch),
+  parts_ = Parts(table, "columns", std::move(batch),
                  {.terms = plan_.terms,
                   .measures = plan_.measures,
                   .curve = arrays_for_curves(curves_),
@@ -69,15 +69,13 @@ void OneVsRest::flatten(const Flattened& flat) {
   const kernels::Column scores = flattened(*table_.executor, table_.rows.prediction);
   const kernels::Column weights = repeated(table_.rows.weights);
   const kernels::Column incomplete = repeated(table_.rows.incomplete);
-  Table elements{
-      table_.executor,
-      {flat.truth.view, scores.view, weights.view, incomplete.view, table_.rows.drop_nan}};
-  elements.resampled = table_.resampled;
-  for (const std::int64_t start : table_.starts)
-    elements.starts.push_back(start * table_.rows.prediction.columns);
+  Table elements = table_.over(
+      {flat.truth.view, scores.view, weights.view, incomplete.view, table_.rows.drop_nan},
+      table_.starts);
+  for (std::int64_t& start : elements.starts) start *= table_.rows.prediction.columns;
   Parts::Batch batch;
   batch.add_slices(elements, elements.rows, flat.rule);
-  micro_ = Parts(elements, std::move(batch),
+  micro_ = Parts(elements, "elements", std::move(batch),
                  {.measures = micro_plan_.measures, .curve = arrays_for_curves(curves_)});
 }
 

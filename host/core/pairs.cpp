@@ -47,7 +47,7 @@ Pairs::Fan Pairs::fan_of(std::size_t own,
                          const std::vector<std::vector<std::uint64_t>>& rows) const {
   kernels::Executor& executor = *table_.executor;
   std::vector<std::uint64_t> positions;
-  Table pairs{.executor = &executor, .rows = {}, .starts = {0}, .resampled = table_.resampled};
+  Table pairs = table_.over(table_.rows, {0});
   for (std::size_t other = 0; other < rows.size(); ++other) {
     if (other == own) continue;
     for (const std::size_t one : {own, other})
@@ -70,7 +70,7 @@ Pairs::Fan Pairs::fan_of(std::size_t own,
   Parts::Batch batch;
   batch.add_slices(pairs, {truth.view, scores.view, weights.view, incomplete.view, true},
                    {labels, kernels::encoding_of(scores.view.dtype), key_of(column, labels)});
-  fan.parts = Parts(pairs, std::move(batch), {.measures = plan_.measures});
+  fan.parts = Parts(pairs, "pairs", std::move(batch), {.measures = plan_.measures});
   for (std::size_t pair = 0; pair < pairs.slices(); ++pair) {
     fan.values.push_back(auc(fan.parts.sample(pair, nullptr, false)[0]));
   }

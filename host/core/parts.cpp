@@ -1,5 +1,7 @@
 #include "host/core/parts.hpp"
 
+#include "host/core/ranks/score_ranges.hpp"
+
 namespace cumetrics::core {
 namespace {
 
@@ -37,10 +39,17 @@ void Parts::Batch::add_slices(const Table& table, const kernels::Rows& aligned,
   }
 }
 
-Parts::Parts(const Table& table, Batch batch, kernels::BinaryRequest request)
-    : executor_(table.executor), batch_(std::move(batch)), request_(std::move(request)) {
+Parts::Parts(const Table& table, std::string_view name, Batch batch, kernels::BinaryRequest request)
+    : executor_(table.executor),
+      ranks_(table.ranks),
+      batch_(std::move(batch)),
+      request_(std::move(request)) {
   request_.keep_units = table.resampled && (request_.keep_ranking || !request_.measures.empty());
-  statistics_ = executor_->binary(batch_.segments, request_);
+  statistics_ = table.reader->binary(table, name, batch_.segments, request_);
+  const bool walks = !request_.measures.empty() || request_.sketch || request_.keep_placements;
+  if (ranks_ != nullptr && walks && !statistics_.empty()) {
+    ranges_ = std::make_shared<ScoreRanges>(table, batch_.segments, request_, statistics_);
+  }
   for (kernels::BinaryStatistics& part : statistics_) {
     if (part.tally.rows.used > 0) continue;
     part.measures.resize(request_.measures.size());
@@ -51,7 +60,14 @@ Parts::Parts(const Table& table, Batch batch, kernels::BinaryRequest request)
 
 void Parts::set_units(const std::uint64_t* units) {
   units_ = units;
-  for (std::size_t part = 0; request_.keep_units && part < statistics_.size(); ++part) {
+  if (!request_.keep_units) return;
+  if (ranges_) {
+    std::vector<const std::uint64_t*> by_segment;
+    by_segment.reserve(batch_.starts.size());
+    for (const std::int64_t start : batch_.starts) by_segment.push_back(units + start);
+    return ranges_->renumber(by_segment, statistics_);
+  }
+  for (std::size_t part = 0; part < statistics_.size(); ++part) {
     if (statistics_[part].tally.rows.used == 0) continue;
     executor_->renumber(statistics_[part].ranking, units + batch_.starts[part]);
   }
@@ -72,12 +88,15 @@ Samples Parts::sample(std::size_t part, const kernels::Draws* draws, bool with_s
     std::vector<Term> terms = request_.terms;
     terms.insert(terms.end(), cell_terms.begin(), cell_terms.end());
     samples.terms_ = terms.size();
-    samples.sums_ = executor_->resample_terms(
-        rows, rule, terms, units_ != nullptr ? units_ + batch_.starts[part] : nullptr, *draws);
+    samples.sums_ = merged(
+        ranks_,
+        executor_->resample_terms(
+            rows, rule, terms, units_ != nullptr ? units_ + batch_.starts[part] : nullptr, *draws));
   }
   if (!request_.measures.empty()) {
     kernels::ReplicateCurves curves =
-        executor_->resample_curve(statistics.ranking, request_.measures, *draws);
+        ranges_ ? ranges_->resample(statistics.ranking, request_.measures, *draws)
+                : executor_->resample_curve(statistics.ranking, request_.measures, *draws);
     samples.measures_ = request_.measures.size();
     samples.all_ = std::move(curves.all);
     for (const double value : curves.values) samples.results_.push_back({value});

@@ -7,6 +7,8 @@
 
 namespace cumetrics::core {
 
+class ScoreRanges;
+
 /// One segment's statistics in the data itself, or in each replicate of a batch.
 class Samples {
  public:
@@ -40,8 +42,8 @@ class Parts {
   };
 
   Parts() = default;
-  /// Keeps what resampling needs if the table is resampled.
-  Parts(const Table& table, Batch batch, kernels::BinaryRequest request);
+  /// Keeps what resampling needs if the table is resampled. `name` is for the `Reader`.
+  Parts(const Table& table, std::string_view name, Batch batch, kernels::BinaryRequest request);
 
   [[nodiscard]] std::span<const kernels::BinaryStatistics> statistics() const {
     return statistics_;
@@ -56,6 +58,8 @@ class Parts {
 
  private:
   kernels::Executor* executor_ = nullptr;
+  Ranks* ranks_ = nullptr;
+  std::shared_ptr<ScoreRanges> ranges_;
   Batch batch_;
   kernels::BinaryRequest request_;
   std::vector<kernels::BinaryStatistics> statistics_;

@@ -1,5 +1,6 @@
 #include "host/core/regression.hpp"
 
+#include "host/core/ranks/ranks.hpp"
 #include "host/core/sketches.hpp"
 
 namespace cumetrics::core {
@@ -22,7 +23,7 @@ RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
     for (std::int64_t j = 0; j < std::ssize(outputs_); ++j)
       segments.push_back(table.slice(table.rows, slice).output(j));
   }
-  statistics_ = executor.regression(segments, needs_);
+  statistics_ = table.reader->regression(table, segments, needs_);
   if (overall == nullptr) {
     table.check(faults_of_columns<kernels::RegressionStatistics>(statistics_),
                 statistics_[0].tally.sums.weight);
@@ -35,7 +36,7 @@ RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
     output.center = overall != nullptr ? overall->outputs_[j].center
                                        : statistics_[j].tally.sums.target.mean.value;
     if (!plan_.measures.empty()) {
-      output.errors.emplace(table, executor.absolute_errors(own),
+      output.errors.emplace(table, "errors", executor.absolute_errors(own),
                             kernels::BinaryRequest{.measures = plan_.measures});
     }
     for (const Request& request : requests_) {
@@ -48,11 +49,14 @@ RegressionEvaluation::RegressionEvaluation(Table rows, const Options& options,
     if (!request.in(Family::rows)) continue;
     row_metrics_.emplace_back(table, table.rows.truth, table.rows.prediction, rule, request);
   }
+  const RowSample sample =
+      overall == nullptr && wants_sketch(options) ? table.reader->sample(table) : RowSample();
+  if (!table.reader->wants_reports()) return;
 
   for (std::size_t slice = 0; slice < table.slices(); ++slice) {
     start_report(task, statistics_[slice * outputs_.size()].tally.rows);
   }
-  if (overall == nullptr && wants_sketch(options)) sample_rows(table).add_to(reports[0]);
+  sample.add_to(reports[0]);
   fill_reports(slots.size());
 }
 
@@ -85,9 +89,10 @@ void RegressionEvaluation::evaluate_output(std::size_t slice, std::size_t index,
   if (plan_.empty() && output.row_metrics.empty()) return;
   std::vector sums = {statistics_[slice * outputs_.size() + index].tally.sums};
   if (draws != nullptr) {
-    sums = table.executor->resample_regression(
-        table.slice(table.rows, slice).output(static_cast<std::int64_t>(index)), needs_,
-        units_ != nullptr ? units_ + table.starts[slice] : nullptr, *draws);
+    sums = merged(table.ranks,
+                  table.executor->resample_regression(
+                      table.slice(table.rows, slice).output(static_cast<std::int64_t>(index)),
+                      needs_, units_ != nullptr ? units_ + table.starts[slice] : nullptr, *draws));
   }
   const Samples errors =
       output.errors ? output.errors->parts.sample(slice, draws, false) : Samples();

@@ -15,7 +15,7 @@ auto with_column(Context& context, const ArrayView& y_true, const ArrayView& y_p
                  Use use) {
   const Model model{"", y_pred};
   const Task task = formula.reads_class() ? Task::multiclass : Task::regression;
-  const Inputs inputs(context.engine(), task, y_true, {&model, 1}, {.weights = weights});
+  const Inputs inputs({context.engine()}, task, {y_true, {&model, 1}, weights});
   const Table table = inputs.table(0);
   const kernels::Encoding scores = kernels::encoding_of(y_pred.dtype);
   return use(table, column_of_rows(*table.executor, table.rows.truth, table.rows.prediction,
@@ -57,7 +57,7 @@ kernels::Column column_of_rows(kernels::Executor& executor, const ArrayView& tru
   return executor.row_values(truth, scores, fastest, rule);
 }
 
-DerivedColumn::DerivedColumn(const Table& table, kernels::Column values,
+DerivedColumn::DerivedColumn(const Table& table, std::string_view name, kernels::Column values,
                              kernels::BinaryRequest request, kernels::Column labels)
     : values_(std::move(values)), labels_(std::move(labels)) {
   auto [rows, rule] =
@@ -68,7 +68,7 @@ DerivedColumn::DerivedColumn(const Table& table, kernels::Column values,
   }
   Parts::Batch batch;
   batch.add_slices(table, rows, rule);
-  parts = Parts(table, std::move(batch), std::move(request));
+  parts = Parts(table, name, std::move(batch), std::move(request));
   if (!table.resampled) values_ = labels_ = {};
 }
 
@@ -88,8 +88,9 @@ RowMetric::RowMetric(const Table& table, const ArrayView& truth, const ArrayView
   const kernels::BinaryRequest statistics{.terms = plan_.terms, .measures = plan_.measures};
   kernels::Column labels;
   if (definition.row_label) labels = column(*definition.row_label);
-  columns_.emplace_back(table, column(formula.kind), statistics, labels);
-  if (definition.baseline) columns_.emplace_back(table, column(*definition.baseline), statistics);
+  columns_.emplace_back(table, request.name, column(formula.kind), statistics, labels);
+  if (definition.baseline)
+    columns_.emplace_back(table, request.name, column(*definition.baseline), statistics);
 }
 
 void RowMetric::set_units(const std::uint64_t* units) {
@@ -117,7 +118,7 @@ std::vector<Value> RowMetric::values(std::size_t slice, const kernels::Draws* dr
 RowMean row_mean(Context& context, const ArrayView& y_true, const ArrayView& y_pred,
                  const std::optional<ArrayView>& weights, const RowFormula& formula, bool logits) {
   const auto mean = [](const Table& table, const kernels::Column& column) {
-    const DerivedColumn derived(table, column, {.terms = value_terms(0)});
+    const DerivedColumn derived(table, "mean", column, {.terms = value_terms(0)});
     const kernels::BinaryStatistics& read = derived.parts[0];
     const double weight = kernels::total(read.tally.confusion);
     table.check(read.faults, weight);

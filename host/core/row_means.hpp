@@ -16,8 +16,8 @@ kernels::Column column_of_rows(kernels::Executor& executor, const ArrayView& tru
 class DerivedColumn {
  public:
   /// Rows where `values` is NaN are left out. `labels`, if it has data, is 0 or 1.
-  DerivedColumn(const Table& table, kernels::Column values, kernels::BinaryRequest request,
-                kernels::Column labels = {});
+  DerivedColumn(const Table& table, std::string_view name, kernels::Column values,
+                kernels::BinaryRequest request, kernels::Column labels = {});
 
   Parts parts;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/core/archive.hpp"
 #include "host/core/curves.hpp"
 #include "host/core/definition.hpp"
 #include "host/core/keys.hpp"
@@ -77,6 +78,7 @@ void RowSample::add_to(Report& report) const {
 
 RowSample merge(RowSample a, RowSample b) {
   if (a.columns.empty() || b.columns.empty()) return a.columns.empty() ? b : a;
+  if (a.columns.size() != b.columns.size()) refuse_damaged();
   while (a.spacing != b.spacing) halve(a.spacing < b.spacing ? a : b);
   for (std::size_t j = 0; j < a.columns.size(); ++j) {
     a.columns[j].insert(a.columns[j].end(), b.columns[j].begin(), b.columns[j].end());

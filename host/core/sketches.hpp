@@ -28,6 +28,11 @@ struct RowSample {
   void add_to(Report& report) const;
 };
 
+template <class Archive>
+void fields(Archive& archive, RowSample& sample) {
+  archive(sample.spacing, sample.columns);
+}
+
 RowSample merge(RowSample a, RowSample b);
 
 /// The table is one slice.

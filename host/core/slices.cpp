@@ -1,13 +1,21 @@
 #include "host/core/slices.hpp"
 
 #include <cumetrics/error.hpp>
+#include <utility>
 
 #include "host/core/keys.hpp"
+#include "host/core/ranks/ranks.hpp"
 
 namespace cumetrics::core {
 namespace {
 
 constexpr std::size_t most_slices = 100'000;
+
+void check_count(std::size_t slices) {
+  if (slices <= most_slices) return;
+  throw InputError("by has " + std::to_string(slices) + " distinct keys, and the limit is " +
+                   std::to_string(most_slices) + " slices");
+}
 
 }  // namespace
 
@@ -16,17 +24,26 @@ Slices::Slices(const Inputs& inputs) : inputs_(inputs), shared_(inputs.table(0))
   partition_ = executor.partition(inputs.by(), shared_.rows.drop_nan);
   refuse_faults(partition_.faults, "by", "by");
   shared_.starts = partition_.starts;
-  if (shared_.slices() > most_slices) {
-    throw InputError("by has " + std::to_string(shared_.slices()) +
-                     " distinct keys, and the limit is " + std::to_string(most_slices) + " slices");
-  }
+  check_count(shared_.slices());
   keys = keys_of(executor, inputs.by(), partition_);
+  if (shared_.ranks != nullptr) add_empty_slices(shared_.ranks->united(keys));
   for (ArrayView* view :
        {&shared_.rows.truth, &shared_.rows.weights, &shared_.rows.incomplete, &shared_.group}) {
     *view = gathered(*view);
   }
   for (std::size_t model = 0; model < inputs.models(); ++model) {
     predictions_.push_back(gathered(inputs.table(model).rows.prediction));
+  }
+}
+
+void Slices::add_empty_slices(const std::vector<Number>& ascending) {
+  check_count(ascending.size());
+  const std::vector<Number> own = std::exchange(keys, {ascending.rbegin(), ascending.rend()});
+  shared_.starts = {0};
+  std::size_t found = 0;
+  for (const Number key : keys) {
+    found += found < own.size() && own[found] == key ? 1 : 0;
+    shared_.starts.push_back(partition_.starts[found]);
   }
 }
 

@@ -18,6 +18,8 @@ class Slices {
   std::vector<Number> keys;
 
  private:
+  /// For the keys that only other ranks have.
+  void add_empty_slices(const std::vector<Number>& ascending);
   ArrayView gathered(const ArrayView& view);
 
   const Inputs& inputs_;

@@ -21,10 +21,22 @@ std::vector<std::int32_t> row_classes(kernels::Executor& executor, const kernels
 }
 
 kernels::Column place_vector(kernels::Executor& executor, std::vector<std::uint64_t> values) {
+  // A view without an address is an absent one.
+  values.reserve(1);
   const auto owned = std::make_shared<std::vector<std::uint64_t>>(std::move(values));
   kernels::Column column = executor.place(*owned);
   if (!column.owner) column.owner = owned;
   return column;
+}
+
+std::string fault_text(kernels::Fault kind, std::string_view argument, std::uint64_t count,
+                       std::uint64_t first_row) {
+  const bool is_nan = kind <= kernels::Fault::weight_nan;
+  const bool is_negative = kind == kernels::Fault::weight_negative;
+  const char* noun = is_nan ? "NaN value" : is_negative ? "negative value" : "infinite value";
+  return std::string(argument) + " has " + counted(static_cast<std::int64_t>(count), noun) +
+         ", the first at row " + std::to_string(first_row) +
+         (is_nan ? "; to leave such rows out, use missing=\"drop\"" : "");
 }
 
 void refuse_faults(const kernels::Faults& faults, std::string_view truth,
@@ -33,13 +45,8 @@ void refuse_faults(const kernels::Faults& faults, std::string_view truth,
     if (faults.count[kind] == 0) continue;
     const std::string_view argument =
         std::array<std::string_view, 3>{truth, prediction, "weights"}[kind < 6 ? kind % 3 : 2];
-    const bool is_nan = kind <= static_cast<int>(kernels::Fault::weight_nan);
-    const bool is_negative = kind == static_cast<int>(kernels::Fault::weight_negative);
-    const char* noun = is_nan ? "NaN value" : is_negative ? "negative value" : "infinite value";
-    throw InputError(std::string(argument) + " has " +
-                     counted(static_cast<std::int64_t>(faults.count[kind]), noun) +
-                     ", the first at row " + std::to_string(~faults.inverted_first_row[kind]) +
-                     (is_nan ? "; to leave such rows out, use missing=\"drop\"" : ""));
+    throw InputError(fault_text(static_cast<kernels::Fault>(kind), argument, faults.count[kind],
+                                ~faults.inverted_first_row[kind]));
   }
 }
 

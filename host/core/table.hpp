@@ -4,8 +4,11 @@
 #include <vector>
 
 #include "host/core/engine.hpp"
+#include "host/core/reader.hpp"
 
 namespace cumetrics::core {
+
+class Ranks;
 
 /// One model's rows in the backend's memory, as consecutive slices. All the rows are one slice.
 struct Table {
@@ -20,6 +23,10 @@ struct Table {
   bool resampled = false;
   /// Reports the progress of a bootstrap, which also lets the caller stop it.
   const Engine* engine = nullptr;
+  Reader* reader = &Reader::direct();
+  /// Set if other processes have the rest of the rows.
+  Ranks* ranks = nullptr;
+  std::size_t model = 0;
 
   [[nodiscard]] std::size_t slices() const { return starts.size() - 1; }
 
@@ -31,6 +38,15 @@ struct Table {
   /// The table's weights and dropped rows, with other columns.
   [[nodiscard]] kernels::Rows with(const ArrayView& truth, const ArrayView& prediction) const {
     return {truth, prediction, rows.weights, rows.incomplete, rows.drop_nan};
+  }
+
+  /// The same call's table of other rows.
+  [[nodiscard]] Table over(const kernels::Rows& others, std::vector<std::int64_t> bounds) const {
+    Table result = *this;
+    result.rows = others;
+    result.group = {};
+    result.starts = std::move(bounds);
+    return result;
   }
 
   /// Throws `InputError` for the first kind of fault that a read of the rows found, or if the
@@ -46,6 +62,9 @@ std::vector<std::int32_t> row_classes(kernels::Executor& executor, const kernels
 
 /// Indices in the backend's memory, which the column keeps alive.
 kernels::Column place_vector(kernels::Executor& executor, std::vector<std::uint64_t> values);
+
+std::string fault_text(kernels::Fault kind, std::string_view argument, std::uint64_t count,
+                       std::uint64_t first_row);
 
 /// Throws `InputError` if there is any. `truth` and `prediction` name those arguments.
 void refuse_faults(const kernels::Faults& faults, std::string_view truth,

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "host/core/keys.hpp"
+#include "host/core/ranks/ranks.hpp"
 #include "host/core/text.hpp"
 
 namespace cumetrics::core {
@@ -30,6 +31,8 @@ struct Census {
   std::vector<std::int32_t> classes;
   /// Empty where the units are rows.
   std::vector<std::uint64_t> ids;
+  /// The ids' sort keys, which fall.
+  std::vector<std::uint64_t> keys = {};
 };
 
 Census census_of_rows(std::span<const std::int32_t> classes) {
@@ -40,6 +43,11 @@ Census census_of_rows(std::span<const std::int32_t> classes) {
     if (row_class != unused_row) census.classes.push_back(row_class);
   }
   return census;
+}
+
+[[noreturn]] void refuse_mixed(const std::string& where) {
+  throw InputError("cluster has an id with rows of different classes" + where +
+                   ", so the bootstrap cannot be stratified");
 }
 
 /// By ascending id, so that the order of the rows does not matter.
@@ -65,15 +73,61 @@ Census census_of_clusters(const Inputs& inputs, std::span<const std::int32_t> cl
     if (census.ids.empty() || sorted.key(i) != key) {
       key = sorted.key(i);
       census.ids.push_back(id_of(number_of_key(key, sorted.encoding)));
+      census.keys.push_back(key);
       census.classes.push_back(row_class);
     }
     if (stratified && row_class != census.classes.back()) {
-      throw InputError("cluster has an id with rows of different classes, one of them row " +
-                       std::to_string(positions[i]) + ", so the bootstrap cannot be stratified");
+      refuse_mixed(", one of them row " + std::to_string(positions[i]));
     }
     census.of_rows[positions[i]] = census.ids.size() - 1;
   }
   return census;
+}
+
+/// Makes the units those of all the ranks. Each holds a few bytes for every unit, which for rows is
+/// less than the multinomial's table.
+void join_rows(Ranks& ranks, Census& census) {
+  const auto by_rank = ranks.gather(census.classes);
+  census.classes.clear();
+  for (int rank = 0; rank < ranks.size; ++rank) {
+    if (rank == ranks.rank) {
+      for (std::uint64_t& unit : census.of_rows) unit += census.classes.size();
+    }
+    census.classes.insert(census.classes.end(), by_rank[rank].begin(), by_rank[rank].end());
+  }
+}
+
+void join_clusters(Ranks& ranks, Census& census, bool stratified) {
+  struct Cluster {
+    std::uint64_t key;
+    std::uint64_t id;
+    std::int64_t row_class;
+  };
+  std::vector<Cluster> all;
+  all.reserve(census.ids.size());
+  for (std::size_t i = 0; i < census.ids.size(); ++i) {
+    all.push_back({census.keys[i], census.ids[i], census.classes[i]});
+  }
+  const auto by_rank = ranks.gather(std::exchange(all, {}));
+  for (const auto& own : by_rank) all.insert(all.end(), own.begin(), own.end());
+  std::ranges::sort(all, std::greater(), &Cluster::key);
+
+  Census joint{std::move(census.of_rows), {}, {}};
+  std::vector<std::uint64_t> places;
+  for (const auto& [key, id, row_class] : all) {
+    if (!joint.keys.empty() && key == joint.keys.back()) {
+      if (stratified && row_class != joint.classes.back()) refuse_mixed(" on different ranks");
+      continue;
+    }
+    if (places.size() < census.keys.size() && census.keys[places.size()] == key) {
+      places.push_back(joint.keys.size());
+    }
+    joint.keys.push_back(key);
+    joint.ids.push_back(id);
+    joint.classes.push_back(static_cast<std::int32_t>(row_class));
+  }
+  for (std::uint64_t& unit : joint.of_rows) unit = places.empty() ? 0 : places[unit];
+  census = std::move(joint);
 }
 
 Resampling resolve(const Bootstrap& options, std::int64_t units) {
@@ -110,16 +164,23 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
   const std::int64_t rows = evaluation.table.rows.count();
   const std::int64_t used = evaluation.reports[0].rows;
   const bool clustered = inputs.cluster().data != nullptr;
+  Ranks* ranks = evaluation.table.ranks;
+  const std::vector<std::int64_t> by_rank =
+      ranks != nullptr ? ranks->gather(rows) : std::vector{rows};
+  const std::int64_t all_rows = std::reduce(by_rank.begin(), by_rank.end());
   Units units;
+  units.rows = std::ranges::max(by_rank);
   if (!clustered || used == 0) {
     units.resampling = resolve(options, used);
     const bool by_position = units.resampling == Resampling::poisson || used == 0;
-    if (by_position || (used == rows && !options.stratified)) {
-      units.strata.units = rows;
-      units.bounds = {0, static_cast<std::uint32_t>(rows)};
-      if (!explicit_positions) return units;
+    if (by_position || (used == all_rows && !options.stratified)) {
+      units.strata.units = all_rows;
+      units.bounds = {0, static_cast<std::uint32_t>(all_rows)};
+      if (!explicit_positions && ranks == nullptr) return units;
       std::vector<std::uint64_t> positions(rows);
-      std::iota(positions.begin(), positions.end(), 0);
+      std::iota(
+          positions.begin(), positions.end(),
+          std::reduce(by_rank.begin(), by_rank.begin() + (ranks != nullptr ? ranks->rank : 0)));
       units.of_rows = place_vector(inputs.executor(), std::move(positions));
       return units;
     }
@@ -129,6 +190,8 @@ Units find_units(const Inputs& inputs, const Evaluation& evaluation, const Boots
   const std::vector<std::int32_t> classes = evaluation.classes();
   Census census =
       clustered ? census_of_clusters(inputs, classes, options.stratified) : census_of_rows(classes);
+  if (ranks != nullptr && clustered) join_clusters(*ranks, census, options.stratified);
+  if (ranks != nullptr && !clustered) join_rows(*ranks, census);
   units.clusters = std::ssize(census.ids);
   units.resampling = resolve(options, std::ssize(census.classes));
   std::vector<std::uint64_t> numbers = std::move(census.ids);

@@ -15,6 +15,8 @@ struct Units {
   /// uint64 by row, in the backend's memory; without data where a row's unit is its position.
   kernels::Column of_rows;
   std::int64_t clusters = 0;
+  /// The table's rows; the most that any rank has.
+  std::int64_t rows = 0;
 };
 
 /// Every model has the same used rows and classes, so `evaluation` may be any of them.

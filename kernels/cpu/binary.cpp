@@ -82,7 +82,7 @@ BinaryStatistics count(Workers& workers, const Rows& rows, const BinaryRule& rul
 
 template <class Word>
 BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& rule,
-                          const BinaryRequest& request) {
+                          const Window* window, const BinaryRequest& request) {
   std::optional<Sorter<Word>> sorter;
   if (request.needs_sort()) {
     sorter.emplace(workers, rows.prediction, rows.weighted() || request.needs_positions());
@@ -98,14 +98,16 @@ BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& 
                   ? weights_at(workers, rows.weights, order.payload.get(), order.count)
                   : std::reinterpret_pointer_cast<double[]>(order.payload);
   }
-  const SortedRows<Word> sorted{order.items.get(),
-                                weights.get(),
-                                order.count,
-                                order.split,
-                                weight_scale(total(result.tally.confusion)),
-                                rule.scores};
+  const SortedRows<Word> sorted{
+      order.items.get(),
+      weights.get(),
+      order.count,
+      order.split,
+      window ? window->scale : weight_scale(total(result.tally.confusion)),
+      rule.scores,
+      window != nullptr && window->open};
   if (request.needs_curve()) {
-    evaluate_curve(workers, sorted, order.payload.get(), rows.count(), request, result);
+    evaluate_curve(workers, sorted, window, order.payload.get(), rows.count(), request, result);
   }
   if constexpr (sizeof(Word) == 8) {
     if (request.keeps_ranking()) result.ranking = {sorted, order.items, weights, order.payload};
@@ -115,21 +117,23 @@ BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& 
 
 }  // namespace
 
-std::vector<BinaryStatistics> CpuExecutor::binary(std::span<const BinarySegment> segments,
-                                                  const BinaryRequest& request) {
+std::vector<BinaryStatistics> CpuExecutor::binary_ranges(std::span<const BinarySegment> segments,
+                                                         std::span<const Window> windows,
+                                                         const BinaryRequest& request) {
   std::vector<BinaryStatistics> results(segments.size());
   const auto size = [](const BinarySegment& segment) { return segment.rows.count(); };
   workers.for_each_segment(segments, size, [&](std::int64_t index) {
     const auto& [rows, rule] = segments[index];
-    if (request.can_count(rows) &&
+    const Window* window = windows.empty() ? nullptr : &windows[index];
+    if (window == nullptr && request.can_count(rows) &&
         workers.tuning.prefers_table(rows.count(), size_of(rows.prediction.dtype))) {
       results[index] = count(workers, rows, rule, request);
       return;
     }
     const bool wide = size_of(rows.prediction.dtype) == 8 || request.keeps_ranking() ||
                       request.needs_positions() || (request.needs_sort() && rows.weighted());
-    results[index] = wide ? evaluate<std::uint64_t>(workers, rows, rule, request)
-                          : evaluate<std::uint32_t>(workers, rows, rule, request);
+    results[index] = wide ? evaluate<std::uint64_t>(workers, rows, rule, window, request)
+                          : evaluate<std::uint32_t>(workers, rows, rule, window, request);
   });
   return results;
 }

@@ -148,29 +148,30 @@ class Segment {
 template <class Count>
 class CurveResampler {
  public:
-  CurveResampler(Workers& workers, const Ranking& ranking, const Draws& draws)
+  CurveResampler(Workers& workers, const Ranking& ranking, const Draws& draws,
+                 const HostExecutor::Locate& locate)
       : workers_(workers),
         ranking_(ranking),
         draws_(draws),
         segments_(divide_up(ranking.sorted.count, segment_rows)),
         origins_(workers.pool.take<SegmentOrigin>(segments_ * draws.count)),
-        frames_(draws.count),
         areas_(draws.count) {
     const auto walks = workers.pool.take<SegmentWalk>(segments_ * draws.count);
     for_each_segment([&](std::int64_t, std::int64_t segment, std::int64_t block) {
       Segment<Count>(ranking, draws, segment, block).first_walk(&walks[slot(segment, block)]);
     });
-    workers.for_each(draws.count / lanes, [&](std::int64_t block) {
-      JoinedWalk joined[lanes];
-      for (std::int64_t i = slot(0, block); i < slot(segments_, block); ++i) {
-        origins_[i] = joined[i % lanes].append(walks[i]);
-      }
-      for (int lane = 0; lane < lanes; ++lane) {
-        frames_[block * lanes + lane] = {joined[lane].stretch.total,
-                                         tolerance_for(ranking.sorted.weights != nullptr)};
-        areas_[block * lanes + lane] = joined[lane].discordant_area;
-      }
-    });
+    std::vector<Stretch> stretches(draws.count);
+    join(walks.get(), stretches);
+    for (const Stretch& own : stretches) {
+      frames_.push_back({own.total, tolerance_for(ranking.sorted.weights != nullptr)});
+    }
+    if (!locate) return;
+    const std::vector<Window> windows = locate(stretches);
+    for (std::int64_t replicate = 0; replicate < draws.count; ++replicate) {
+      stretches[replicate] = windows[replicate].before;
+      frames_[replicate].all = windows[replicate].all;
+    }
+    join(walks.get(), stretches);
   }
 
   ReplicateCurves evaluate(std::span<const Measure> measures) {
@@ -194,6 +195,21 @@ class CurveResampler {
  private:
   [[nodiscard]] std::int64_t slot(std::int64_t segment, std::int64_t block) const {
     return (block * segments_ + segment) * lanes;
+  }
+
+  /// Extends each replicate's stretch by its walks.
+  void join(const SegmentWalk* walks, std::span<Stretch> stretches) {
+    workers_.for_each(draws_.count / lanes, [&](std::int64_t block) {
+      JoinedWalk joined[lanes];
+      for (int lane = 0; lane < lanes; ++lane) joined[lane] = {stretches[block * lanes + lane]};
+      for (std::int64_t i = slot(0, block); i < slot(segments_, block); ++i) {
+        origins_[i] = joined[i % lanes].append(walks[i]);
+      }
+      for (int lane = 0; lane < lanes; ++lane) {
+        stretches[block * lanes + lane] = joined[lane].stretch;
+        areas_[block * lanes + lane] = joined[lane].discordant_area;
+      }
+    });
   }
 
   template <class Body>
@@ -251,10 +267,12 @@ void CpuExecutor::renumber(Ranking& ranking, const std::uint64_t* units) {
   });
 }
 
-ReplicateCurves CpuExecutor::resample_curve(const Ranking& ranking,
-                                            std::span<const Measure> measures, const Draws& draws) {
-  return ranking.weights ? CurveResampler<double>(workers, ranking, draws).evaluate(measures)
-                         : CurveResampler<std::int16_t>(workers, ranking, draws).evaluate(measures);
+ReplicateCurves CpuExecutor::resample_range(const Ranking& ranking,
+                                            std::span<const Measure> measures, const Draws& draws,
+                                            const Locate& locate) {
+  return ranking.weights
+             ? CurveResampler<double>(workers, ranking, draws, locate).evaluate(measures)
+             : CurveResampler<std::int16_t>(workers, ranking, draws, locate).evaluate(measures);
 }
 
 }  // namespace cumetrics::kernels::cpu

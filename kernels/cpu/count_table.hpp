@@ -30,8 +30,7 @@ class CountTable {
     std::list<Table> own_;
   };
 
-  CountTable(Workers& workers, DType dtype)
-      : workers_(workers), cells_(std::int64_t{2} << 8 * size_of(dtype)) {}
+  CountTable(Workers& workers, DType dtype) : workers_(workers), cells_(table_cells(dtype)) {}
 
   /// After every chunk has finished. `keys` is the range of the used rows' keys.
   std::vector<Point> points(Range<std::uint64_t> keys);

@@ -6,7 +6,7 @@
 
 namespace cumetrics::kernels {
 
-std::unique_ptr<Executor> make_cpu_executor(int threads, const Tuning& tuning) {
+std::unique_ptr<HostExecutor> make_cpu_executor(int threads, const Tuning& tuning) {
   return std::make_unique<cpu::CpuExecutor>(threads, tuning);
 }
 

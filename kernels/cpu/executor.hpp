@@ -6,7 +6,7 @@
 namespace cumetrics::kernels::cpu {
 
 /// Each operation is defined in the file named after its family.
-class CpuExecutor final : public Executor {
+class CpuExecutor final : public HostExecutor {
  public:
   CpuExecutor(int threads, const Tuning& tuning) : workers(threads, tuning) {}
 
@@ -15,9 +15,15 @@ class CpuExecutor final : public Executor {
   void trim(std::size_t bytes) override { workers.pool.trim(bytes); }
   Column place(const ArrayView& view) override { return {view}; }
   Column to_host(const ArrayView& view) override { return {view}; }
+  void append(std::span<const Transfer> transfers, const Intake& intake) override;
 
   std::vector<BinaryStatistics> binary(std::span<const BinarySegment> segments,
-                                       const BinaryRequest& request) override;
+                                       const BinaryRequest& request) override {
+    return binary_ranges(segments, {}, request);
+  }
+  std::vector<BinaryStatistics> binary_ranges(std::span<const BinarySegment> segments,
+                                              std::span<const Window> windows,
+                                              const BinaryRequest& request) override;
   std::vector<RegressionStatistics> regression(std::span<const Rows> segments,
                                                unsigned needs) override;
   std::vector<CellStatistics> count_cells(std::span<const Rows> segments,
@@ -45,7 +51,11 @@ class CpuExecutor final : public Executor {
                                      std::span<const Term> terms, const std::uint64_t* units,
                                      const Draws& draws) override;
   ReplicateCurves resample_curve(const Ranking& ranking, std::span<const Measure> measures,
-                                 const Draws& draws) override;
+                                 const Draws& draws) override {
+    return resample_range(ranking, measures, draws, nullptr);
+  }
+  ReplicateCurves resample_range(const Ranking& ranking, std::span<const Measure> measures,
+                                 const Draws& draws, const Locate& locate) override;
   std::vector<RegressionSums> resample_regression(const Rows& rows, unsigned needs,
                                                   const std::uint64_t* units,
                                                   const Draws& draws) override;

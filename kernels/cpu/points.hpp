@@ -34,7 +34,8 @@ int flag_rows(const SortedRows<Word>& sorted, std::int64_t tile, std::uint32_t* 
     return static_cast<std::uint32_t>((items[i] & 1) | (differ(items[i], items[i + 1]) ? 2 : 0));
   });
   for (const std::int64_t last : {sorted.split - 1 - begin, sorted.count - 1 - begin}) {
-    if (last >= 0 && last < count) flags[last] = (items[last] & 1) | 2;
+    if (last >= 0 && last < count)
+      flags[last] = (items[last] & 1) | (sorted.closes(begin + last) ? 2 : 0);
   }
   return count;
 }
@@ -140,6 +141,7 @@ class TilePoints {
 
   [[nodiscard]] Counts at(int i) const { return {tp_[lead + i], fp_[lead + i]}; }
   [[nodiscard]] double score(int i) const { return sorted_.score(row(i)); }
+  [[nodiscard]] double next_score(int i) const { return sorted_.next_score(row(i)); }
 
  private:
   /// Room for the preceding point that keeps the rest aligned.

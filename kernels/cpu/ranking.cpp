@@ -11,7 +11,7 @@ namespace {
 template <class Word>
 class CurveEvaluation {
  public:
-  CurveEvaluation(Workers& workers, const SortedRows<Word>& sorted)
+  CurveEvaluation(Workers& workers, const SortedRows<Word>& sorted, const Window* window)
       : workers_(workers), sorted_(sorted), tiles_(sorted.tiles()) {
     for_each_tile([&](std::int64_t tile) { tiles_[tile] = summarise(sorted, tile); });
     const std::int64_t size = workers.tuning.group_tiles;
@@ -21,6 +21,11 @@ class CurveEvaluation {
     whole_ = scan_in_sequence(groups_.data(), std::ssize(groups_));
     index_ = {tiles_.data(), groups_.data(), size};
     frame_ = {whole_.total, tolerance_for(sorted.weights != nullptr)};
+    if (window == nullptr) return;
+    // Points are numbered within the range.
+    const Stretch before{window->before.total, window->before.last_point};
+    for (Stretch& group : groups_) group = merge(before, group);
+    frame_.all = window->all;
   }
 
   [[nodiscard]] const Stretch& whole() const { return whole_; }
@@ -30,7 +35,8 @@ class CurveEvaluation {
     const std::int64_t tiles = sorted_.tiles();
     std::vector<double> by_tile(measures.size() * tiles);
     std::vector<std::vector<Point>> sketches(request.sketch ? tiles : 0);
-    curve.write_origin(frame_.all);
+    result.all = frame_.all;
+    curve.write_origin(frame_.all, index_.origin(0).previous_point());
     for_each_tile([&](std::int64_t tile) {
       const TilePoints points(sorted_, index_, tile);
       for (std::size_t m = 0; m < measures.size(); ++m) {
@@ -104,11 +110,10 @@ T* fill_column(Workers& workers, Column& column, std::int64_t rows, T value) {
 }  // namespace
 
 template <class Word>
-void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted,
+void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted, const Window* window,
                     const std::uint64_t* positions, std::int64_t input_rows,
                     const BinaryRequest& request, BinaryStatistics& result) {
-  CurveEvaluation<Word> evaluation(workers, sorted);
-  result.all = evaluation.whole().total;
+  CurveEvaluation<Word> evaluation(workers, sorted, window);
   result.curve = {request.curve_to_compute(), evaluation.whole().points + 1, allocate_result};
   const CurveArrays curve = result.curve.arrays(sorted.unit());
   evaluation.evaluate(request, curve, result);
@@ -122,9 +127,11 @@ void evaluate_curve(Workers& workers, const SortedRows<Word>& sorted,
   if (request.scatters()) evaluation.write_rows(by_row, curve);
 }
 
-template void evaluate_curve(Workers&, const SortedRows<std::uint32_t>&, const std::uint64_t*,
-                             std::int64_t, const BinaryRequest&, BinaryStatistics&);
-template void evaluate_curve(Workers&, const SortedRows<std::uint64_t>&, const std::uint64_t*,
-                             std::int64_t, const BinaryRequest&, BinaryStatistics&);
+template void evaluate_curve(Workers&, const SortedRows<std::uint32_t>&, const Window*,
+                             const std::uint64_t*, std::int64_t, const BinaryRequest&,
+                             BinaryStatistics&);
+template void evaluate_curve(Workers&, const SortedRows<std::uint64_t>&, const Window*,
+                             const std::uint64_t*, std::int64_t, const BinaryRequest&,
+                             BinaryStatistics&);
 
 }  // namespace cumetrics::kernels::cpu

@@ -14,7 +14,7 @@ constexpr const char* problem =
 
 int current_cuda_device() { throw BackendError(std::string("CUDA is not usable: ") + problem); }
 
-std::unique_ptr<Executor> make_cuda_executor(int, CUstream_st*, const Tuning&) {
+std::unique_ptr<DeviceExecutor> make_cuda_executor(int, CUstream_st*, const Tuning&) {
   current_cuda_device();
   return nullptr;
 }

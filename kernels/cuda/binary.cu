@@ -6,10 +6,12 @@
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/cuda/block.cuh"
+#include "kernels/cuda/count_table.hpp"
 #include "kernels/cuda/executor.hpp"
 #include "kernels/cuda/load.cuh"
 #include "kernels/cuda/ranking.hpp"
 #include "kernels/cuda/sort.hpp"
+#include "kernels/points.hpp"
 
 namespace cumetrics::kernels::gpu {
 namespace {
@@ -217,29 +219,59 @@ class Batch {
     read();
     const bool faulty =
         std::any_of(results_.begin(), results_.end(), [](auto& r) { return r.faults.any(); });
-    if (request_.needs_sort() && !faulty && bounds_.back() > 0) rank();
+    if (!request_.needs_sort() || faulty || bounds_.back() == 0) return std::move(results_);
+    // The host walks each table, which only a long segment repays.
+    const Rows& any = segments_[0].rows;
+    const bool is_long = device_.tuning.prefers_table(bounds_.back() / std::ssize(segments_) / 16,
+                                                      smaller(2, size_of(any.prediction.dtype)));
+    if (request_.can_count(any) && is_long) {
+      count();
+    } else {
+      rank();
+    }
     return std::move(results_);
   }
 
+  std::vector<Queued> queue() {
+    const std::int64_t count = std::ssize(segments_);
+    const auto readings = device_.zeroed<Reading>(count);
+    std::vector<Queued> results = {{merge_blocks(device_, tally(readings.get()), blocks_), count},
+                                   {sum(), count * std::ssize(request_.terms)}};
+    if (request_.needs_curve()) {
+      results.push_back({count_keys(device_, segments_, table_.get()),
+                         count * table_cells(segments_[0].rows.prediction.dtype)});
+    }
+    return results;
+  }
+
  private:
+  /// By block.
+  Buffer<BinaryTally> tally(Reading* readings) {
+    Buffer<BinaryTally> tallies = device_.pool.take<BinaryTally>(blocks_.total);
+    launch(device_, read_rows<Word, Weighted>, blocks_.total, pass_, readings, tallies.get(),
+           offsets_.get());
+    return tallies;
+  }
+
+  /// By segment and term.
+  Buffer<double> sum() {
+    const auto width = static_cast<int>(request_.terms.size());
+    if (width == 0) return {};
+    const Buffer<Term> terms = device_.upload(std::span(request_.terms));
+    const auto by_block = device_.pool.take<double>(std::int64_t{blocks_.total} * width);
+    launch(device_, sum_terms, dim3(blocks_.total, divide_up(width, block_terms)), pass_,
+           terms.get(), width, needs_of(request_.terms), by_block.get());
+    return merge_blocks(device_, by_block, blocks_, width);
+  }
+
   void read() {
     const std::int64_t count = std::ssize(segments_);
-    const auto tallies = device_.pool.take<BinaryTally>(blocks_.total);
     const auto readings = device_.zeroed<Reading>(count);
-    launch(device_, read_rows<Word, Weighted>, blocks_.total, pass_, readings.get(), tallies.get(),
-           offsets_.get());
-    launch(device_, finish_reading, count, tallies.get(), blocks_.map, offsets_.get(),
+    launch(device_, finish_reading, count, tally(readings.get()).get(), blocks_.map, offsets_.get(),
            readings.get());
-
-    const auto width = static_cast<int>(request_.terms.size());
+    const std::int64_t width = std::ssize(request_.terms);
     std::vector<double> sums(count * width);
-    if (width > 0) {
-      const Buffer<Term> terms = device_.upload(std::span(request_.terms));
-      const auto by_block = device_.pool.take<double>(std::int64_t{blocks_.total} * width);
-      launch(device_, sum_terms, dim3(blocks_.total, divide_up(width, block_terms)), pass_,
-             terms.get(), width, needs_of(request_.terms), by_block.get());
-      device_.download(std::span(sums), merge_blocks(device_, by_block, blocks_, width).get());
-    }
+    device_.download(std::span(sums), sum().get());
 
     for (const Reading& reading : device_.fetch(readings, count)) {
       const auto own = sums.begin() + std::ssize(results_) * width;
@@ -249,6 +281,19 @@ class Batch {
       result.terms.assign(own, own + width);
       const std::int64_t start = bounds_.back();
       bounds_.insert(bounds_.end(), {start + reading.split, start + reading.tally.rows.used});
+    }
+  }
+
+  void count() {
+    const auto tables = count_keys(device_, segments_, table_.get());
+    const std::int64_t cells = table_cells(segments_[0].rows.prediction.dtype);
+    for (std::size_t s = 0; s < segments_.size(); ++s) {
+      const Range<std::uint64_t> keys = results_[s].tally.score_keys;
+      if (keys.empty()) continue;
+      const Buffer<std::uint64_t> own(tables, tables.get() + s * cells + 2 * keys.low);
+      const auto size = static_cast<std::int64_t>(2 * (keys.high - keys.low + 1));
+      evaluate_points(points_of_table(device_.fetch(own, size), keys.low), segments_[s].rule.scores,
+                      false, request_, results_[s]);
     }
   }
 
@@ -308,11 +353,18 @@ class Batch {
   std::vector<std::int64_t> bounds_ = {0};
 };
 
-template <class Word>
-std::vector<BinaryStatistics> evaluate(Device& device, std::span<const BinarySegment> segments,
-                                       const BinaryRequest& request) {
-  return segments[0].rows.weighted() ? Batch<Word, true>(device, segments, request).evaluate()
-                                     : Batch<Word, false>(device, segments, request).evaluate();
+/// Calls `use` with the kind of batch that the segments need.
+template <class Use>
+auto with_batch(Device& device, std::span<const BinarySegment> segments,
+                const BinaryRequest& request, Use use) {
+  const Rows& any = segments[0].rows;
+  const auto in_words = [&](auto word) {
+    using Word = decltype(word);
+    return any.weighted() ? use(Batch<Word, true>(device, segments, request))
+                          : use(Batch<Word, false>(device, segments, request));
+  };
+  return size_of(any.prediction.dtype) == 8 || request.keeps_ranking() ? in_words(std::uint64_t{})
+                                                                       : in_words(std::uint32_t{});
 }
 
 }  // namespace
@@ -320,9 +372,12 @@ std::vector<BinaryStatistics> evaluate(Device& device, std::span<const BinarySeg
 std::vector<BinaryStatistics> CudaExecutor::binary(std::span<const BinarySegment> segments,
                                                    const BinaryRequest& request) {
   if (segments.empty()) return {};
-  return size_of(segments[0].rows.prediction.dtype) == 8 || request.keeps_ranking()
-             ? evaluate<std::uint64_t>(device, segments, request)
-             : evaluate<std::uint32_t>(device, segments, request);
+  return with_batch(device, segments, request, [](auto batch) { return batch.evaluate(); });
+}
+
+std::vector<Queued> CudaExecutor::queue_binary(std::span<const BinarySegment> segments,
+                                               const BinaryRequest& request) {
+  return with_batch(device, segments, request, [](auto batch) { return batch.queue(); });
 }
 
 }  // namespace cumetrics::kernels::gpu

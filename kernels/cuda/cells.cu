@@ -94,11 +94,13 @@ __global__ void __launch_bounds__(replicate_threads)
   });
 }
 
-}  // namespace
+struct Counted {
+  Buffer<Faults> faults;
+  Buffer<CellTally> tallies;
+  Buffer<double> cells;
+};
 
-std::vector<CellStatistics> CudaExecutor::count_cells(std::span<const Rows> segments,
-                                                      const CellRule& rule) {
-  if (segments.empty()) return {};
+Counted count_segments(Device& device, std::span<const Rows> segments, const CellRule& rule) {
   const std::int64_t count = std::ssize(segments);
   const std::int64_t cells = rule.cells();
   std::int64_t rows = 0;
@@ -121,8 +123,24 @@ std::vector<CellStatistics> CudaExecutor::count_cells(std::span<const Rows> segm
                        tallies.get(), tables.get());
   launch(device, merge_tables, device.blocks_for(divide_up(count * cells, block_threads)),
          tables.get(), warps.map, cells, merged.get());
+  return {faults, merge_blocks(device, tallies, warps), merged};
+}
 
-  const auto merged_tallies = merge_blocks(device, tallies, warps);
+}  // namespace
+
+std::vector<Queued> CudaExecutor::queue_cells(std::span<const Rows> segments,
+                                              const CellRule& rule) {
+  const Counted counted = count_segments(device, segments, rule);
+  return {{counted.tallies, std::ssize(segments)},
+          {counted.cells, std::ssize(segments) * rule.cells()}};
+}
+
+std::vector<CellStatistics> CudaExecutor::count_cells(std::span<const Rows> segments,
+                                                      const CellRule& rule) {
+  if (segments.empty()) return {};
+  const std::int64_t count = std::ssize(segments);
+  const std::int64_t cells = rule.cells();
+  const auto [faults, merged_tallies, merged] = count_segments(device, segments, rule);
   const Buffer<double> all = allocate_result(count * cells);
   std::vector<Faults> found(count);
   device.download(std::span(all.get(), count * cells), merged.get());

@@ -16,8 +16,8 @@ void* allocate(std::size_t bytes) {
 }
 
 void out_of_memory(std::size_t bytes) {
-  throw BackendError("the GPU could not allocate " + std::to_string(bytes) +
-                     " more bytes; free some of its memory, or use the CPU backend");
+  throw DeviceMemoryError("the GPU could not allocate " + std::to_string(bytes) +
+                          " more bytes; free some of its memory, or use the CPU backend");
 }
 
 /// Why CUDA cannot be used; empty if it can.
@@ -40,6 +40,12 @@ void check(cudaError_t status, const char* action) {
   cudaGetLastError();
   throw BackendError(std::string("CUDA failed while ") + action + ": " +
                      cudaGetErrorString(status));
+}
+
+Event make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+  return Event(event);
 }
 
 DeviceScope::DeviceScope(int ordinal) {

@@ -12,6 +12,13 @@ namespace cumetrics::kernels::gpu {
 /// Throws `BackendError` unless `status` is success.
 void check(cudaError_t status, const char* action);
 
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+Event make_event();
+
 /// Makes a device current, and puts the caller's back afterwards.
 class DeviceScope {
  public:

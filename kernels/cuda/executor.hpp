@@ -6,7 +6,7 @@
 namespace cumetrics::kernels::gpu {
 
 /// Each operation is defined in the file named after its family.
-class CudaExecutor final : public Executor {
+class CudaExecutor final : public DeviceExecutor {
  public:
   CudaExecutor(int ordinal, cudaStream_t stream, const Tuning& tuning)
       : device(ordinal, stream, tuning), uploader_(device) {}
@@ -22,6 +22,25 @@ class CudaExecutor final : public Executor {
   Column to_host(const ArrayView& view) override {
     return view.device == host ? Column{view} : download(device, view);
   }
+  void append(std::span<const Transfer> transfers, const Intake& intake) override;
+
+  [[nodiscard]] std::shared_ptr<void> hold_scratch() override {
+    device.pool.holding = true;
+    return {&device.pool, [](Pool* pool) { pool->holding = false; }};
+  }
+  Buffer<std::byte> allocate(std::int64_t bytes, bool zeroed) override {
+    return zeroed ? device.zeroed<std::byte>(bytes) : device.pool.take<std::byte>(bytes);
+  }
+  Column place_small(std::span<const double> values) override {
+    return column_of(device.upload(values), std::ssize(values), device.ordinal);
+  }
+  void use_stream(CUstream_st* stream) override;
+  std::function<bool(bool)> mark() override;
+  std::vector<Queued> queue_binary(std::span<const BinarySegment> segments,
+                                   const BinaryRequest& request) override;
+  std::vector<Queued> queue_regression(std::span<const Rows> segments, unsigned needs) override;
+  std::vector<Queued> queue_cells(std::span<const Rows> segments, const CellRule& rule) override;
+  void add(const Queued& totals, const Queued& more) override;
 
   std::vector<BinaryStatistics> binary(std::span<const BinarySegment> segments,
                                        const BinaryRequest& request) override;

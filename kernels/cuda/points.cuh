@@ -113,6 +113,7 @@ class TilePoints {
   __device__ __forceinline__ Counts at(int i) const { return {tp_[i], fp_[i]}; }
   __device__ __forceinline__ std::int64_t row(int i) const { return begin_ + rows_[i]; }
   __device__ __forceinline__ double score(int i) const { return sorted_.score(row(i)); }
+  __device__ __forceinline__ double next_score(int i) const { return sorted_.next_score(row(i)); }
 
   __device__ __forceinline__ double value(const Measure& measure, int i,
                                           const CurveFrame& frame) const {

@@ -28,23 +28,32 @@ __global__ void __launch_bounds__(block_threads)
   if (threadIdx.x == 0) by_block[blockIdx.x] = tally;
 }
 
-}  // namespace
-
-std::vector<RegressionStatistics> CudaExecutor::regression(std::span<const Rows> segments,
-                                                           unsigned needs) {
-  if (segments.empty()) return {};
+Buffer<RegressionTally> sum_segments(Device& device, std::span<const Rows> segments, unsigned needs,
+                                     Faults* faults) {
   const Shares blocks = share_blocks(device, segments.size(), block_threads * thread_rows<false>,
                                      [&](std::size_t s) { return segments[s].count(); });
   const Buffer<Rows> table = device.upload(segments);
-  const auto faults = device.zeroed<Faults>(std::ssize(segments));
   const auto by_block = device.pool.take<RegressionTally>(blocks.total);
   const Rows& any = segments[0];
   const bool general =
       any.weighted() || has_residue(any.truth.dtype) || has_residue(any.prediction.dtype);
   launch(device, general ? sum_errors<true> : sum_errors<false>, blocks.total, table.get(),
-         blocks.map, needs, faults.get(), by_block.get());
+         blocks.map, needs, faults, by_block.get());
+  return merge_blocks(device, by_block, blocks);
+}
 
-  const auto merged = merge_blocks(device, by_block, blocks);
+}  // namespace
+
+std::vector<Queued> CudaExecutor::queue_regression(std::span<const Rows> segments, unsigned needs) {
+  const auto faults = device.zeroed<Faults>(std::ssize(segments));
+  return {{sum_segments(device, segments, needs, faults.get()), std::ssize(segments)}};
+}
+
+std::vector<RegressionStatistics> CudaExecutor::regression(std::span<const Rows> segments,
+                                                           unsigned needs) {
+  if (segments.empty()) return {};
+  const auto faults = device.zeroed<Faults>(std::ssize(segments));
+  const auto merged = sum_segments(device, segments, needs, faults.get());
   std::vector<Faults> found(segments.size());
   device.download(std::span(found), faults.get());
   std::vector<RegressionStatistics> results;

@@ -43,9 +43,7 @@ Uploader::Stage& Uploader::next_free_stage() {
   void* bytes = nullptr;
   check(cudaMallocHost(&bytes, device_.tuning.staging_bytes), "pinning host memory");
   stage.bytes.reset(bytes);
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
-  stage.sent.reset(event);
+  stage.sent = make_event();
   return stage;
 }
 

@@ -18,7 +18,7 @@ class Uploader {
  private:
   struct Stage {
     std::unique_ptr<void, cudaError_t (*)(void*)> bytes{nullptr, cudaFreeHost};
-    std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> sent{nullptr, cudaEventDestroy};
+    Event sent;
   };
 
   Stage& next_free_stage();

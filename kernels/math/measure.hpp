@@ -158,7 +158,8 @@ CUMETRICS_HOST_DEVICE double evaluate(Measure::Kind kind, double x, const Step& 
     case Kind::tpr_crossing_fpr: {
       const double limit = x * negatives * above;
       const double part = fp > limit ? fraction(fp0, fp, x * negatives) : 1;
-      return only_if((fp0 <= limit) & ((fp > limit) | (tp >= positives)), tp0 + (tp - tp0) * part);
+      return only_if((fp0 <= limit) & ((fp > limit) | (tp >= positives * below)),
+                     tp0 + (tp - tp0) * part);
     }
     case Kind::precision_crossing_recall:
       return only_if(reaches(tp0, tp, x * positives * below), share(tp, tp + fp));

@@ -62,6 +62,8 @@ struct SortedRows {
   /// With weights, a power of two that brings their total near 1, so that products cannot overflow.
   double scale = 1;
   Encoding encoding = {};
+  /// The last score has more rows elsewhere, so it makes no point here.
+  bool open = false;
 
   CUMETRICS_HOST_DEVICE Word key(std::int64_t row) const {
     return items[row] >> 1 | (row >= split ? top_bit<Word> : 0);
@@ -69,10 +71,13 @@ struct SortedRows {
   CUMETRICS_HOST_DEVICE double score(std::int64_t row) const {
     return value_of_key(key(row), encoding);
   }
+  CUMETRICS_HOST_DEVICE double next_score(std::int64_t row) const {
+    return score(smaller(row + 1, count - 1));
+  }
   CUMETRICS_HOST_DEVICE bool positive(std::int64_t row) const { return items[row] & 1; }
   /// Whether the row is the last with its score, and so makes a point.
   CUMETRICS_HOST_DEVICE bool closes(std::int64_t row) const {
-    return row + 1 == count || row + 1 == split || differ(items[row], items[row + 1]);
+    return row + 1 == count ? !open : row + 1 == split || differ(items[row], items[row + 1]);
   }
   CUMETRICS_HOST_DEVICE Counts counts(std::int64_t row) const { return counts(row, positive(row)); }
   CUMETRICS_HOST_DEVICE Counts counts(std::int64_t row, bool is_positive) const {
@@ -165,9 +170,9 @@ struct CurveArrays {
     offer(CurveArray::fp, [weight = unit](Counts at) { return at.fp * weight; });
   }
 
-  CUMETRICS_HOST_DEVICE void write_origin(Counts all) const {
+  CUMETRICS_HOST_DEVICE void write_origin(Counts all, Counts origin = {}) const {
     if (double* thresholds = (*this)[CurveArray::threshold]) thresholds[0] = infinity;
-    for_each_rate(all, [](double* array, auto formula) { array[0] = formula(Counts{}); });
+    for_each_rate(all, [=](double* array, auto formula) { array[0] = formula(origin); });
   }
 };
 

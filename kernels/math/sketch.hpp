@@ -3,11 +3,11 @@
 #include "kernels/math/ranking.hpp"
 
 // A sketch is the few points of a curve that a drawing needs. The curve crosses a grid of cells,
-// and keeps its first point in each.
+// and keeps its first point in each, and its last before the score leaves a cell.
 namespace cumetrics::kernels {
 
 /// The cells that one curve can cross.
-inline constexpr int most_sketch_points = 40'000;
+inline constexpr int most_sketch_points = 48'000;
 
 /// Cells are 1/256 of the distance to the nearer end, where rates go on stretched axes.
 CUMETRICS_HOST_DEVICE std::int64_t count_cell(double count, double all) {
@@ -21,26 +21,23 @@ CUMETRICS_HOST_DEVICE int score_cell(double score) {
   return static_cast<int>((smaller(16., larger(-16., score)) + 16) * 240);
 }
 
-/// Cells are never entered twice, so this also tells whether any point between the two is kept.
-CUMETRICS_HOST_DEVICE bool changes_cell(Counts from, double from_score, Counts to, double to_score,
-                                        Counts all) {
-  return count_cell(from.tp, all.tp) != count_cell(to.tp, all.tp) ||
-         count_cell(from.fp, all.fp) != count_cell(to.fp, all.fp) ||
-         score_cell(from_score) != score_cell(to_score);
-}
-
 /// Calls `keep(point)` for those of a tile's points `first`, `first + step` and so on that the
-/// sketch has. `points.at(-1)` precedes the tile.
-template <class Points, class Keep>
-CUMETRICS_HOST_DEVICE void sketch_tile(const Points& points, int count, int first, int step,
+/// sketch has. `points.at(-1)` precedes the tile, and `next_score` is the following point's.
+template <class Points, class Index, class Keep>
+CUMETRICS_HOST_DEVICE void sketch_tile(const Points& points, Index count, Index first, Index step,
                                        Counts all, Keep keep) {
-  const auto changes = [&](int from, int to) {
-    return changes_cell(points.at(from), points.score(larger(from, 0)), points.at(to),
-                        points.score(to), all);
+  // Cells are never entered twice, so this tells whether any point of a whole run is kept.
+  const auto keeps_any = [&](Index from, Index to) {
+    const Counts before = points.at(from - 1);
+    const Counts after = points.at(to);
+    return count_cell(before.tp, all.tp) != count_cell(after.tp, all.tp) ||
+           count_cell(before.fp, all.fp) != count_cell(after.fp, all.fp) ||
+           score_cell(points.score(larger<Index>(from - 1, 0))) !=
+               score_cell(points.next_score(to));
   };
-  if (count == 0 || !changes(-1, count - 1)) return;
-  for (int i = first; i < count; i += step) {
-    if (changes(i - 1, i)) keep(i);
+  if (count == 0 || !keeps_any(0, count - 1)) return;
+  for (Index i = first; i < count; i += step) {
+    if (keeps_any(i, i)) keep(i);
   }
 }
 

@@ -21,7 +21,8 @@ constexpr kernels::Tuning shrunken_tuning = {.chunk_rows = 1024,
                                              .blocks_per_multiprocessor = 1,
                                              .block_sort_rows = 1500,
                                              .staging_bytes = 4096,
-                                             .batch_draws = 1 << 14};
+                                             .batch_draws = 1 << 14,
+                                             .fold_bytes = 256};
 
 bool gpu_required() {
   const char* setting = std::getenv("CUMETRICS_REQUIRE_GPU");

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cumetrics/accumulator.hpp>
 #include <cumetrics/array.hpp>
 #include <cumetrics/catalog.hpp>
+#include <cumetrics/communicator.hpp>
 #include <cumetrics/context.hpp>
 #include <cumetrics/error.hpp>
 #include <cumetrics/evaluate.hpp>

@@ -71,7 +71,7 @@ struct BinaryOptions {
   /// One key a row: each distinct key gets a report of its own in `Report::slices`.
   std::optional<ArrayView> by = {};
   /// Whether the report holds `sketches`; by default, if `metrics` is left out or there are
-  /// `curves`.
+  /// `curves`. If it is true, a `Bootstrap` gives both bands.
   std::optional<bool> sketch = {};
 };
 
@@ -130,5 +130,8 @@ struct RegressionOptions {
   /// Whether the report holds `sketches`; by default, if `metrics` is left out.
   std::optional<bool> sketch = {};
 };
+
+using TaskOptions =
+    std::variant<BinaryOptions, MulticlassOptions, MultilabelOptions, RegressionOptions>;
 
 }  // namespace cumetrics

@@ -106,7 +106,7 @@ struct Report {
   /// (pointwise), `simultaneous_low` and `simultaneous_high`.
   std::map<std::string, Curve, std::less<>> bands;
   /// What a drawing needs, in a bounded size; slices have none. Binary has one named "": the
-  /// "counts" curve, thinned to at most 40,000 of its points. Many classes have one such for each,
+  /// "counts" curve, thinned to at most 48,000 of its points. Many classes have one such for each,
   /// named by its position. Regression has one for each of its first 8 outputs, with `actual` and
   /// `predicted` of at most 10,000 evenly spread rows.
   std::map<std::string, Curve, std::less<>> sketches;

@@ -1,6 +1,8 @@
 """Exact, fast classification and regression metrics, on the CPU or a CUDA GPU."""
 
+from ._accumulator import Accumulator
 from ._catalog import MetricInfo, catalog
+from ._communicator import Communicator
 from ._comparison import Comparison
 from ._contexts import release_memory
 from ._core import BackendError, InputError, info
@@ -11,9 +13,11 @@ from ._labels import Coded
 from ._report import Report
 
 __all__ = [
+    "Accumulator",
     "BackendError",
     "Bootstrap",
     "Coded",
+    "Communicator",
     "Comparison",
     "DeLong",
     "Estimate",

@@ -1,18 +1,14 @@
 """From what users pass to what the core reads in place: a NumPy array or a DLPack capsule."""
 
-import contextlib
 import math
 import numbers
-import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core import InputError
-
-_DLPACK_CUDA = (2, 13)
-_LEGACY_DEFAULT_STREAM = 1
+from ._devices import capsule
 
 
 def is_missing(value: Any) -> bool:
@@ -99,27 +95,12 @@ def _numbers_if_possible(array: NDArray[Any], argument: str) -> NDArray[Any]:
     return converted.reshape(array.shape)
 
 
-def _on_its_device(values: Any, ordinal: int) -> Any:
-    """PyTorch and CuPy export a tensor only while its GPU is their current one."""
-    if hasattr(values, "resolve_neg"):
-        return sys.modules["torch"].cuda.device(ordinal)
-    device = getattr(values, "device", None)
-    return device if hasattr(device, "__enter__") else contextlib.nullcontext()
-
-
-def numeric(values: Any, argument: str) -> object:
-    """A numeric array for the core. NumPy arrays and tensors are not copied."""
+def as_array(values: Any, argument: str) -> Any:
+    """A NumPy array of numbers, or a tensor. Neither is copied."""
     if type(values) is np.ndarray and values.dtype.kind in "biuf" and values.dtype.isnative:
         return values
     if is_tensor(values):
-        if hasattr(values, "resolve_neg"):
-            values = values.detach().resolve_neg()
-        kind, ordinal = values.__dlpack_device__()
-        if kind in _DLPACK_CUDA:
-            # The producer makes the stream that the core uses wait for its own.
-            with _on_its_device(values, ordinal):
-                return values.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
-        return values.__dlpack__()
+        return values
     array = to_numpy(values, argument)
     if array.dtype.kind in "biuf":
         return array
@@ -127,3 +108,9 @@ def numeric(values: Any, argument: str) -> object:
         if not isinstance(value, numbers.Real) and not is_missing(value):
             raise InputError(f"{argument} must hold real numbers, but has {value!r} at row {row}")
     raise InputError(f"{argument} must hold real numbers, but its dtype is {array.dtype}")
+
+
+def numeric(values: Any, argument: str) -> object:
+    """`as_array` for the core, which reads a GPU array on the legacy default stream."""
+    array = as_array(values, argument)
+    return array if isinstance(array, np.ndarray) else capsule(array)

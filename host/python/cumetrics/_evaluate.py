@@ -1,24 +1,16 @@
 """The entry points: each hands its arrays to the core and wraps what comes back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from . import _core, _tasks
 from ._arrays import numeric
 from ._comparison import Comparison
-from ._core import InputError
 from ._intervals import Bootstrap, DeLong
 from ._report import Report
 from ._run import Backend, Missing, Progress, run, warn_of_undefined
-
-_TASKS: dict[str, Callable[..., _tasks.Prepared]] = {
-    "binary": _tasks.binary,
-    "multiclass": _tasks.multiclass,
-    "multilabel": _tasks.multilabel,
-    "regression": _tasks.regression,
-}
 
 
 def binary(
@@ -186,7 +178,7 @@ def from_confusion(matrices: Any, *, metrics: Iterable[str] | None = None) -> Re
 
 
 def compare(
-    task: Literal["binary", "multiclass", "multilabel", "regression"],
+    task: _tasks.Task,
     y_true: object,
     models: Mapping[str, object],
     *,
@@ -206,14 +198,9 @@ def compare(
     `ci` gives the differences their intervals and p-values. With `missing="drop"`, a row that any
     model lacks is dropped for all. The options are those of the task's own function.
     """
-    if task not in _TASKS:
-        raise InputError(f"task is {task!r}; it must be one of {list(_TASKS)}")
-    if not hasattr(models, "items") or not all(isinstance(name, str) for name in models):
-        raise InputError("models must map each model's name, as text, to its predictions")
-    own = _TASKS[task].__annotations__.keys() - {"return"}
-    if unknown := [name for name in options if name not in own]:
-        raise InputError(f"{unknown[0]} is not for a {task} task")
-    prepared = _TASKS[task](y_true, models, **options)
+    _tasks.check_options(task, options)
+    models = _tasks.checked_models(models)
+    prepared = _tasks.BY_NAME[task](y_true, models, **options)
     reports, *differences = run(
         prepared, metrics, weights, missing, by, ci, sketch, backend, threads, progress
     )

@@ -1,7 +1,7 @@
 """Labels, ids and keys, which may be text."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from . import _stand_in as compiled
 else:
     from ._core import stand_in as compiled
+
+
+# What becomes of values that are numbers: `numeric` or `as_array`.
+Convert = Callable[[Any, str], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ def _factorize(array: NDArray[Any]) -> Coded:
     return Coded(codes.reshape(array.shape), names)
 
 
-def coded(values: Any, argument: str) -> object:
+def coded(values: Any, argument: str, convert: Convert = numeric) -> Any:
     """A `Coded` for text, and otherwise an array for the core."""
     if isinstance(values, Coded):
         codes = np.asarray(values.codes)
@@ -52,16 +56,16 @@ def coded(values: Any, argument: str) -> object:
             raise InputError(f"{argument} has codes that are not positions in its names")
         return Coded(codes, [plain(name) for name in values.names])
     if is_tensor(values) or (type(values) is np.ndarray and values.dtype.kind in "biuf"):
-        return numeric(values, argument)
+        return convert(values, argument)
     if hasattr(values, "factorize") and values.dtype.kind == "O":
         codes, names = values.factorize()
         if any(isinstance(name, str) for name in names):
             return Coded(codes, names.tolist())
     array = to_numpy(values, argument)
-    return numeric(array, argument) if array.dtype.kind in "biufc" else _factorize(array)
+    return convert(array, argument) if array.dtype.kind in "biufc" else _factorize(array)
 
 
-def _with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+def with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
     return np.where(codes < 0, np.nan, values) if codes.size and codes.min() < 0 else values
 
 
@@ -86,22 +90,27 @@ def in_order(names: Iterable[Any]) -> list[Any]:
 def recoded(values: Coded, numbers: Mapping[Any, int]) -> NDArray[Any]:
     """Each row's entry in `numbers`, or NaN where it is missing."""
     table = np.array([*(numbers[name] for name in values.names), 0], np.int32)
-    return _with_nan(values.codes, table[np.maximum(values.codes, 0)])
+    return with_nan(values.codes, table[np.maximum(values.codes, 0)])
 
 
 def slice_keys(by: Any) -> tuple[object, list[Any] | None]:
     """The keys for the core, and what its numbers stand for if they are not the keys themselves."""
+    keys = coded_keys(by)
+    if not isinstance(keys, Coded):
+        return keys, None
+    names = in_order(keys.names)
+    return recoded(keys, {name: rank for rank, name in enumerate(names)}), names
+
+
+def coded_keys(by: Any, convert: Convert = numeric) -> Any:
+    """`coded` for one column or several. Booleans get names, so that they stay booleans."""
     if hasattr(by, "columns"):
         columns = [by[name] for name in getattr(by, "column_names", by.columns)]
         by = columns[0] if len(columns) == 1 else tuple(columns)
     if not (isinstance(by, tuple) and by and all(isinstance(c, Coded) or np.ndim(c) for c in by)):
-        keys = coded(by, "by")
-        if not isinstance(keys, Coded):
-            return keys, [False, True] if isinstance(
-                keys, np.ndarray
-            ) and keys.dtype == bool else None
-        names = in_order(keys.names)
-        return recoded(keys, {name: rank for rank, name in enumerate(names)}), names
+        keys = coded(by, "by", convert)
+        is_boolean = isinstance(keys, np.ndarray) and keys.dtype == bool
+        return Coded(keys.astype(np.int8), [False, True]) if is_boolean else keys
 
     # Each column in turn refines the keys, which are renumbered so that they stay small.
     joint = Coded(np.zeros(1, np.int64), [()])
@@ -123,7 +132,7 @@ def slice_keys(by: Any) -> tuple[object, list[Any] | None]:
             (*joint.names[pair // width], own.names[pair % width]) for pair in pairs[pairs >= 0]
         ]
         joint = Coded(codes - int(missing.any()), names)
-    return slice_keys(joint)
+    return joint
 
 
 def binary_labels(
@@ -143,7 +152,7 @@ def binary_labels(
             names.append(name)
         return names.index(name)
 
-    codes = _with_nan(labels.codes, labels.codes)
+    codes = with_nan(labels.codes, labels.codes)
     return (
         codes,
         code_of(positive, "positive"),
@@ -167,9 +176,9 @@ def _hashed(names: Sequence[Any]) -> NDArray[np.int64]:
         ids[repeated] += 1
 
 
-def unit_ids(values: object, argument: str) -> object:
+def unit_ids(values: object, argument: str, convert: Convert = numeric) -> Any:
     """Text becomes a hash, so that a cluster's Poisson draws do not depend on the other ids."""
-    ids = coded(values, argument)
+    ids = coded(values, argument, convert)
     if not isinstance(ids, Coded):
         return ids
-    return _with_nan(ids.codes, np.append(_hashed(ids.names), 0)[np.maximum(ids.codes, 0)])
+    return with_nan(ids.codes, np.append(_hashed(ids.names), 0)[np.maximum(ids.codes, 0)])

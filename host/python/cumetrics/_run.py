@@ -1,5 +1,6 @@
 """One call of the core, with the options that every task has."""
 
+import contextlib
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from ._arrays import numeric
 from ._contexts import context_for
 from ._core import InputError
+from ._devices import exporter
 from ._estimate import UndefinedMetricWarning
 from ._intervals import Bootstrap, DeLong
 from ._labels import slice_keys, unit_ids
@@ -20,6 +22,29 @@ Missing = Literal["error", "drop"]
 Progress = Callable[[float], object] | bool | None
 
 _MOST_WARNINGS = 10
+
+
+def clusters_of(ci: object) -> object:
+    """The ids for the core, if any."""
+    if isinstance(ci, Bootstrap):
+        return None if ci.cluster is None else unit_ids(ci.cluster, "cluster")
+    if ci is not None and not isinstance(ci, DeLong):
+        raise InputError(f"ci is {ci!r}; it must be Bootstrap(...) or DeLong()")
+    return None
+
+
+@contextlib.contextmanager
+def progress_for(resampled: bool, progress: Progress) -> Iterator[Callable[[float], object] | None]:
+    """The callback for the core: the user's own, or a bar that is cleared afterwards."""
+    by_default = progress is None and sys.stderr and sys.stderr.isatty()
+    if not (resampled and (progress is True or by_default)):
+        yield progress if callable(progress) else None
+        return
+    bar = ProgressBar()
+    try:
+        yield bar
+    finally:
+        bar.clear()
 
 
 def run(
@@ -35,35 +60,23 @@ def run(
     progress: Progress,
 ) -> tuple[list[Fields], list[Fields], list[Fields]]:
     """Each model's report, and the differences in both orders."""
-    cluster = bar = None
-    if isinstance(ci, Bootstrap):
-        cluster = None if ci.cluster is None else unit_ids(ci.cluster, "cluster")
-        if progress is True or (progress is None and sys.stderr and sys.stderr.isatty()):
-            progress = bar = ProgressBar()
-    elif ci is not None and not isinstance(ci, DeLong):
-        raise InputError(f"ci is {ci!r}; it must be Bootstrap(...) or DeLong()")
+    cluster = clusters_of(ci)
     keys, key_names = (None, None) if by is None else slice_keys(by)
-    shared = (
-        prepared.y_true,
-        prepared.models,
-        None if metrics is None else listed(metrics),
-        None if weights is None else numeric(weights, "weights"),
-        missing,
-        ci,
-        cluster,
-        keys,
-        sketch,
-        progress if callable(progress) else None,
-    )
-    try:
-        evaluate = getattr(context_for(backend, threads), prepared.task)
-        reports, differences, reversed_ = evaluate(shared, prepared.own)
-    finally:
-        if bar:
-            bar.clear()
+    names = None if metrics is None else listed(metrics)
+    options = (prepared.task, prepared.own, names, missing, ci, sketch)
+    weights = None if weights is None else numeric(weights, "weights")
+    arrays = (prepared.y_true, prepared.models, weights, keys, prepared.group, cluster)
+    context = context_for(backend, threads)
+    if isinstance(ci, Bootstrap):
+        with progress_for(True, progress) as callback:
+            reports, differences, reversed_ = context.evaluate(options, arrays, callback)
+    else:
+        reports, differences, reversed_ = context.evaluate(options, arrays, None)
 
     for model, report in zip(prepared.models, reports, strict=True):
         _restore_names(report, prepared, key_names)
+        if "curves" in report and (export := exporter(prepared.given)):
+            report["export"] = export
         warn_of_undefined(report, model, metrics is None, stacklevel=4)
     for difference in differences + reversed_:
         if key_names and "slice" in difference:

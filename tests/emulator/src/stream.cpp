@@ -179,6 +179,13 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return cudaSuccess;
 }
 
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const auto lock = lock_runtime();
+  const auto& [stream, ticket] = find_event(event);
+  const bool pending = stream && !stream->queue.empty() && stream->queue.front().first <= ticket;
+  return pending ? cudaErrorNotReady : cudaSuccess;
+}
+
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   const auto lock = lock_runtime();
   if (streams().events.erase(event) == 0) fail("not a live event");
