@@ -35,6 +35,7 @@ def flat(value, path=""):
         (f"binary {FLAGS}", "y,s", ["0,{}", "TRUE,{}", "1.0,{}"]),
         (f"binary {FLAGS}", "y,s", ["0,{}", "1,7{}"]),
         (f"binary {FLAGS} --positive Case", "y,s", ["control,{}", "Case,{}", "CASE,{}"]),
+        (f"binary {FLAGS} --positive 2", "y,s", ["2,{}", "other,{}"]),
         (f"binary {FLAGS} --positive A", "y,s", ["a,{}", "A,{}"]),
         (f"binary {FLAGS} --positive A", "y,s", ["A,{}", "a,{}"]),
         (f"binary {FLAGS} --positive A", "y,s", ["A,{}", "a,{}", "b,{}"]),
@@ -47,6 +48,7 @@ def flat(value, path=""):
         (f"binary {FLAGS} --bootstrap 20 --cluster s", "y,s", ["1,{}", "0,{}"]),
         ("binary --label y --prediction p --positive a", "y,p", ["a,a", "a,b", "b,b", "b,a"]),
         ("multiclass --label y --prediction p", "y,p", ["3,3", "1,2.0", "2,10"]),
+        ("multiclass --label y --prediction p --ignore 0", "y,p", ["0,3", "10,2", "2,10"]),
         ("multiclass --label y --prediction p --ignore V", "y,p", ["a,b", "v,a", "b,b"]),
         ("multiclass --label y --prediction p --ignore V", "y,p", ["a,b", "v,a", "V,b"]),
         ("multiclass --label y --score p1,p2", "y,p1,p2", ["1,{},.5", "0,{},.5"]),
@@ -83,6 +85,15 @@ def test_messages(tmp_path, small_batches, flags, text, message):
     assert message in refusal(flags, table(tmp_path, text))
 
 
+def test_a_class_that_is_a_word_may_follow_numbers(tmp_path, small_batches):
+    path = table(tmp_path, f"y,p {runs('10,10', '2,2', 'other,2')}")
+    (result,) = json.loads(run("multiclass", path, "--label y --prediction p --json").out)[
+        "results"
+    ]
+    assert set(result["classes"]) == {2, 10, "other"}
+    assert result["metrics"]["accuracy"]["value"] == 2 / 3
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=repr)
 def test_line_numbers_count_every_kind_of_line(tmp_path, small_batches, ending):
     path = tmp_path / "f"
@@ -98,7 +109,7 @@ def test_a_quote_within_a_cell_is_text(tmp_path, small_batches):
 
 
 def test_a_count_in_a_message_is_not_passed_off_as_the_files(tmp_path, small_batches):
-    assert "at least" in refusal("binary", table(tmp_path, f"y,s {runs('1,')}"), FLAGS)
+    assert "at least" in refusal("binary", table(tmp_path, f"y,s {runs('1,', '0,')}"), FLAGS)
 
 
 @pytest.mark.parametrize("start", ["", "y,s\n1,2\n", '{"y": 1, "s": 2}\n\n'])

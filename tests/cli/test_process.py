@@ -80,3 +80,21 @@ def test_no_slow_import_is_made_in_vain(tmp_path: Path, form: str) -> None:
         path.write_text(EXAMPLE.read_text() + (",,\nbenign,1 000,0\n" if form == "untidy" else ""))
     found = imports("binary", str(path), *FLAGS)
     assert "pyarrow" in found and not found & {"pandas", "matplotlib", "jinja2"}
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux's /proc")
+def test_memory_does_not_grow_with_the_input() -> None:
+    script = (
+        "import sys; from cumetrics.cli import main; main(sys.argv[1:]);"
+        "print(open('/proc/self/status').read().partition('VmHWM:')[2].split()[0])"
+    )
+    flags = "binary - --label 1 --score 2 --metrics f1 --threads 2"
+
+    def peak_kibibytes(rows: int) -> int:
+        text = b"1,0.75\n0,0.25\n" * (rows // 2)
+        command = [sys.executable, "-c", script, *flags.split()]
+        out = subprocess.run(command, input=text, capture_output=True, check=True).stdout
+        assert f"{rows:,} rows".encode() in out
+        return int(out.split()[-1])
+
+    assert peak_kibibytes(20_000_000) < peak_kibibytes(4_000_000) + 60_000

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import dataclass, replace
 
+from .._tasks import Task
 from .messages import UsageError, quoted
 from .naming import OUTPUTS, TRUTHS, pick
 from .reader import Column, Source
@@ -12,7 +13,7 @@ from .reader import Column, Source
 class Columns:
     """Each list is empty where its flag was left out."""
 
-    task: str
+    task: Task
     labels: list[Column]
     #: Scores or predicted labels.
     outputs: list[Column]

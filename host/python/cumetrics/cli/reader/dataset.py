@@ -4,10 +4,13 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from ..messages import UsageError
+from .arrays import from_numpy, has_wide_values
 from .batch import Batch
 from .column import Column
 from .source import Source, TextOptions
@@ -35,6 +38,7 @@ class Dataset:
         self.name = self.first.path if len(paths) == 1 else f"the {len(paths):,} files"
         #: How many files have been read to their end.
         self.finished = 0
+        self._wide: dict[Column, np.dtype[Any]] = {}
 
     def batches(self, columns: Sequence[Column]) -> Iterator[Batch]:
         for path in self.paths:
@@ -43,13 +47,32 @@ class Dataset:
                 self._current = self._open(path, columns)
             index = {column: self._current.find(column) for column in columns}
             with _refusing_damage(self._current.path):
-                yield from self._current.batches(index)
+                yield from map(self._keeping_wide_integers, self._current.batches(index))
             self.finished += 1
 
     def fraction_read(self) -> float | None:
         """Counts the files as equally long."""
         own = self._current.fraction_read()
         return None if own is None else min((self.finished + own) / len(self.paths), 1)
+
+    def _keeping_wide_integers(self, batch: Batch) -> Batch:
+        """Once a column has integers that a float64 would round, its batches take their type."""
+        for column in (column for column in batch.columns if column.numeric):
+            if column not in self._wide and not pa.types.is_integer(batch.columns[column].type):
+                continue
+            values = batch.numbers(column)
+            if column not in self._wide and has_wide_values(values):
+                self._wide[column] = values.dtype
+            if self._wide.get(column, values.dtype) != values.dtype:
+                with np.errstate(invalid="ignore"):
+                    integers = values.astype(self._wide[column])
+                if (changed := integers.astype(np.float64) != values.astype(np.float64)).any():
+                    raise UsageError(
+                        f"{batch.describe(int(changed.argmax()), column)}: this cannot share a "
+                        "column with integers beyond 2^53, which it would round"
+                    )
+                batch.columns[column] = pa.chunked_array([from_numpy(integers)])
+        return batch
 
     def _open(self, path: str, columns: Sequence[Column]) -> Source:
         with _refusing_damage(path):

@@ -10,7 +10,7 @@ import cumetrics as cm
 
 from ..messages import UsageError, listed, quoted
 from ..reader import Batch, Categories, Column, folded, is_missing
-from .labels import Label, label_value
+from .labels import label_value
 from .targets import Targets
 
 
@@ -66,9 +66,11 @@ class BinaryTargets(Targets):
             )
 
     def options(self) -> dict[str, Any]:
-        ignore = self._ignore and _value(self._ignore)
-        self._options = {"positive": _value(self._positive), "ignore": ignore}
-        return self._options
+        """The flags settle whether the library gets numbers or text."""
+        names = [self._positive, *([self._ignore] if self._ignore else [])]
+        numbers = [number for number in map(_number, names) if number is not None]
+        self._values: list[Any] = numbers if len(numbers) == len(names) else names
+        return dict(zip(("positive", "ignore"), self._values, strict=False))
 
     def arrays(self, batch: Batch) -> tuple[Any, list[Any]]:
         truth = batch.categories(self.label).renamed(self._spell)
@@ -77,10 +79,11 @@ class BinaryTargets(Targets):
             predicted = batch.categories(column).renamed(self._spell)
             self._check_predicted(batch, column, predicted, truth)
             scores.append(predicted.spread([int(n == self._positive) for n in predicted.names]))
-        if self._options == {"positive": 1, "ignore": None}:
-            return truth.spread([int(name == "1") for name in truth.names]), scores
-        named = {self._positive: self._options["positive"], self._ignore: self._options["ignore"]}
-        return cm.Coded(truth.codes, [named.get(n, _value(n)) for n in truth.names]), scores
+        named = dict(zip((self._positive, self._ignore), self._values, strict=False))
+        if isinstance(self._values[0], str):
+            return cm.Coded(truth.codes, [named.get(name, name) for name in truth.names]), scores
+        negative = min({0, 1, 2} - set(self._values))
+        return truth.spread([named.get(name, negative) for name in truth.names]), scores
 
     def _distinct(self, names: Iterable[str]) -> list[str]:
         spelled = dict.fromkeys(map(self._spell, names))
@@ -128,10 +131,10 @@ class BinaryTargets(Targets):
         )
 
 
-def _value(name: str) -> Label:
-    """A number where a float64 holds it."""
+def _number(name: str) -> float | None:
+    """None unless a float64 holds it."""
     value = label_value(name)
-    return value if not isinstance(value, str) and abs(value) < 2**53 else name
+    return value if not isinstance(value, str) and abs(value) < 2**53 else None
 
 
 def _spelling(

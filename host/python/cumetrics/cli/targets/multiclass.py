@@ -72,8 +72,11 @@ class MulticlassTargets(Targets):
         self._true_kinds |= _kinds(truth)
         for column, labels in zip(self._hard, predicted, strict=True):
             self._check_predicted(batch, column, labels, truth)
+        # An unused word makes the labels text from the start, in case words follow the numbers.
+        spare = [] if self._classes or self._as_text else [""]
         y_true, *coded = (
-            cm.Coded(each.codes, [*map(self._value, each.names)]) for each in (truth, *predicted)
+            cm.Coded(each.codes, [*map(self._value, each.names), *spare])
+            for each in (truth, *predicted)
         )
         return y_true, coded or [score_matrix(batch, self.outputs)]
 
