@@ -40,6 +40,7 @@ def flat(value, path=""):
         (f"binary {FLAGS} --positive A", "y,s", ["A,{}", "a,{}"]),
         (f"binary {FLAGS} --positive A", "y,s", ["A,{}", "a,{}", "b,{}"]),
         (f"binary {FLAGS} --ignore x --missing drop", "y,s", ["x,{}", "NA,{}", "1,{}", "0,{}"]),
+        (f"binary {FLAGS} --ignore NA", "y,s", ["0,{}", "1,{}", "NA,{}"]),
         (f"binary {FLAGS} --by k", "y,s,k", ["1,{},10", "0,{},NA", "0,{},9", "1,{},NA"]),
         (f"binary {FLAGS} --by k,y", "y,s,k", ["1,{},10", "0,{},NA", "0,{},9"]),
         (f"binary {FLAGS} --group g", "y,s,g", ["1,{},7", "0,{},7", "0,{},u", "1,{},u"]),

@@ -68,3 +68,10 @@ def test_rows_without_one_partner_are_refused(tmp_path, scores, truth, flags, wo
 def test_a_key_repeated_far_apart(tmp_path, predictions):
     truth = table(tmp_path, "id,y " + " ".join(f"{i},{y}" for i, y in enumerate(TRUTH)), "t")
     assert "repeated" in refusal("binary", predictions, predictions, "--labels", truth, "--key id")
+
+
+def test_labels_may_change_their_spelling(tmp_path, predictions):
+    rows = (f"{i},{y if i < 400 else bool(y)}" for i, y in enumerate(TRUTH))
+    truth = table(tmp_path, f"id,y {' '.join(rows)}", "t")
+    found = values("binary", predictions, "--labels", truth, FLAGS, "--key id")
+    assert found == pytest.approx(dict(cm.binary(TRUTH, SCORES)), rel=1e-12)

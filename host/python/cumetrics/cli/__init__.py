@@ -1,5 +1,7 @@
 """The `cumetrics` command. It reads files, calls the library and prints; it computes nothing."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,9 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status: 2 for bad usage or input, 1 for other faults."""
+    if argv is None:
+        # The process is ours. Collecting the modules' cycles at exit is a tenth of a small run.
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -53,6 +53,12 @@ class CellReader:
         undoubted = set() if self._marks.semicolons and self._numeric else {"."}
         self._sampled = set(proven_marks(cells)) or undoubted
         self._decimal = self._expected_mark()
+        #: Labels that Arrow can read as integers, which is faster than hashing their text.
+        self._digits = {
+            i
+            for i in set(index.values()) - {i for c, i in index.items() if not c.is_class}
+            if all(row.cells[i : i + 1] in (["0"], ["1"], ["-1"]) for row in layout.sample)
+        }
         self._padded = layout.sample[0].cells[layout.width :] == [""]
 
     def attempt(self, block: Block) -> Attempt:
@@ -66,6 +72,7 @@ class CellReader:
         if batch is not None and attempt.decimal == self._decimal:
             self._note_marks(batch)
         elif next(self.records(block), None):
+            self._digits = set()
             batch = self._read_untidy(block)
         self._decimal = self._expected_mark()
         return batch
@@ -154,7 +161,8 @@ class CellReader:
     ) -> Batch:
         types = dict.fromkeys(self._index.values(), _CATEGORY)
         types |= {i: pa.string() for column, i in self._index.items() if column.is_key}
-        types |= dict.fromkeys(self._numeric, numbers)
+        digits = self._digits
+        types |= dict.fromkeys(digits, pa.int8()) | dict.fromkeys(self._numeric, numbers)
         table = pyarrow.csv.read_csv(
             arrow_buffer(data),
             pyarrow.csv.ReadOptions(
@@ -170,6 +178,8 @@ class CellReader:
                 decimal_point=decimal,
             ),
         )
+        if any(table[str(i)].null_count for i in digits):
+            raise pa.ArrowInvalid("a word such as NA may be a label")
         columns = {column: table[str(index)] for column, index in self._index.items()}
         return Batch(columns, partial(self._describe_column, block))
 

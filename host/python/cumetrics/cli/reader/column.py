@@ -23,6 +23,11 @@ class Column:
         """Whether the values are all different, so that codes for them would be wasted."""
         return self.flag == "--key"
 
+    @property
+    def is_class(self) -> bool:
+        """Whether the values are true or predicted labels, among which 01 is 1."""
+        return not self.numeric and self.flag in ("--label", "--prediction")
+
     def position(self, width: int) -> int | None:
         """The index that the column stands for, if it is given without the help of a header."""
         if self.name is None:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..messages import UsageError
-from .arrays import from_numpy, to_integers, to_numpy
+from .arrays import from_numpy, has_wide_values, to_integers, to_numpy
 from .batch import Batch
 from .column import Column
 
@@ -76,7 +76,7 @@ class _Labels:
         self._starts = [0, *accumulate(map(len, batches))]
         self.keys = pa.concat_arrays([_keys(batch, key) for batch in batches])
         self._columns = {
-            column: _end_to_end([batch.columns[column] for batch in batches])
+            column: _end_to_end([batch.columns[column] for batch in batches], column)
             for column in batches[0].columns
             if column != key
         }
@@ -123,12 +123,20 @@ def _keys(batch: Batch, key: Column) -> pa.Array:
     return text
 
 
-def _end_to_end(parts: Sequence[pa.ChunkedArray]) -> pa.Array:
-    """Blocks of one text file can differ in type: in wide integers, or numbers against text."""
+def _end_to_end(parts: Sequence[pa.ChunkedArray], column: Column) -> pa.Array:
+    """Batches can differ in type: numbers of several kinds, or numbers and text."""
     kinds = {part.type for part in parts}
     if len(kinds) > 1:
-        kind = pa.string() if pa.string() in kinds else next(filter(pa.types.is_integer, kinds))
-        parts = [part.cast(kind) for part in parts]
+        kind = pa.float64() if column.numeric else pa.large_string()
+        if column.numeric and has_wide_values(to_numpy(parts[-1])):
+            kind = parts[-1].type
+        try:
+            parts = [part.cast(kind) for part in parts]
+        except pa.ArrowInvalid:
+            raise UsageError(
+                f"the column for {column.flag} mixes fractions with integers beyond 2^53, which "
+                "they would round"
+            ) from None
     return pa.concat_arrays([chunk for part in parts for chunk in part.chunks])
 
 

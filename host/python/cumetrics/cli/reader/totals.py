@@ -26,7 +26,7 @@ class Totals:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         numeric = [column for column in columns if column.numeric]
-        labels = [column for column in columns if column.flag in ("--label", "--prediction")]
+        labels = [column for column in columns if column.is_class]
         measured = any(column.flag != "--weights" for column in numeric)
         self._sums = dict.fromkeys(numeric if measured else labels + numeric, 0.0)
         self._rows = 0
