@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _DLPACK_CUDA = (2, 13)
+_PLAIN_DTYPES = frozenset(map(np.dtype, "?bBhHiIlLefd"))
 
 Exporter = Callable[[NDArray[np.float64]], Any]
 
@@ -30,7 +31,7 @@ def _is_cupy(values: Any) -> bool:
 
 
 def on_gpu(values: Any) -> bool:
-    if type(values) is np.ndarray:
+    if values is None or type(values) is np.ndarray:
         return False
     if is_torch(values):
         return bool(values.is_cuda)
@@ -51,17 +52,23 @@ def stream_of(values: Any) -> Stream | None:
     return None
 
 
+def _detached(tensor: Any) -> Any:
+    """DLPack carries neither gradients nor a lazy negation."""
+    return tensor.detach().resolve_neg() if tensor.requires_grad or tensor.is_neg() else tensor
+
+
+def _torch_capsule(tensor: Any) -> object:
+    """Orders no streams, and is much faster than `__dlpack__`."""
+    return sys.modules["torch"].to_dlpack(_detached(tensor))
+
+
 def capsule(values: Any, stream: int = 0, is_current: bool = False) -> object:
     """A DLPack capsule that `stream` may read at once. `is_current`: it is the library's own."""
     place: Any = contextlib.nullcontext()
     if is_torch(values):
-        torch = sys.modules["torch"]
-        if values.requires_grad or values.is_neg():
-            values = values.detach().resolve_neg()
         if is_current or not values.is_cuda:
-            # This takes a tenth of the time of the method.
-            return torch.to_dlpack(values)
-        place = torch.cuda.device(values.device)
+            return _torch_capsule(values)
+        values, place = _detached(values), sys.modules["torch"].cuda.device(values.device)
     elif not on_gpu(values):
         return values.__dlpack__()
     elif _is_cupy(values):
@@ -69,6 +76,30 @@ def capsule(values: Any, stream: int = 0, is_current: bool = False) -> object:
     # Both libraries export only from their current GPU. DLPack calls the legacy stream 1.
     with place:
         return values.__dlpack__(stream=stream or 1)
+
+
+def host_view(values: Any) -> object | None:
+    """What the core reads in place, if this is a NumPy or PyTorch vector of numbers on the host."""
+    if type(values) is np.ndarray:
+        return values if values.ndim == 1 and values.dtype in _PLAIN_DTYPES else None
+    if is_torch(values) and values.is_cpu and values.ndim == 1:
+        return _torch_capsule(values)
+    return None
+
+
+def on_one_stream(arrays: list[Any], last: Stream) -> tuple[list[object], Stream, bool]:
+    """The arrays for the core, the stream to read them on, and whether to hold them till then.
+
+    On the arrays' own stream, whatever later overwrites or frees them waits for the reading.
+    """
+    streams = {i: stream_of(own) for i, own in enumerate(arrays) if on_gpu(own)}
+    stream = next(filter(None, streams.values()), last)
+    current = {i for i, own in streams.items() if own and own.handle == stream.handle}
+    views = [
+        own if own is None or type(own) is np.ndarray else capsule(own, stream.handle, i in current)
+        for i, own in enumerate(arrays)
+    ]
+    return views, stream, len(current) < len(streams)
 
 
 def exporter(inputs: Iterable[Any]) -> Exporter | None:
@@ -94,7 +125,7 @@ def exporter(inputs: Iterable[Any]) -> Exporter | None:
 
     def to_jax(array: NDArray[np.float64]) -> Any:
         # By default JAX would narrow them to float32.
-        with jax.enable_x64(True):
+        with (getattr(jax, "enable_x64", None) or jax.experimental.enable_x64)(True):
             return jax.device_put(array, device)
 
     return to_jax

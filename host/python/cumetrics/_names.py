@@ -68,11 +68,18 @@ class Names:
     def __init__(self, by_id: Mapping[int, Any] | None = None) -> None:
         self.by_id: dict[int, Any] = {}
         self._ids: dict[Any, int] = {}
-        for number, name in (by_id or {}).items():
+        self.update(by_id or {})
+
+    def update(self, by_id: Mapping[int, Any]) -> None:
+        for number, name in by_id.items():
             self._add(number, name)
 
-    def __bool__(self) -> bool:
-        return bool(self.by_id)
+    def __len__(self) -> int:
+        return len(self.by_id)
+
+    def keep_first(self, count: int) -> None:
+        while len(self.by_id) > count:
+            del self._ids[self.by_id.popitem()[1]]
 
     def _add(self, number: int, name: Any) -> int:
         if self.by_id.setdefault(number, name) != name:
@@ -111,10 +118,3 @@ class Names:
             return f"{quote}{self.by_id[number]}{quote}" if number in self.by_id else match[0]
 
         return _AN_ID.sub(name, text) if self.by_id else text
-
-    def joined(self, others: Iterable["Names"]) -> "Names":
-        result = Names(self.by_id)
-        for other in others:
-            for number, name in other.by_id.items():
-                result._add(number, name)
-        return result

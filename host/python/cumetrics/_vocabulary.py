@@ -1,7 +1,8 @@
 """What an accumulator's labels, classes and keys are called, which the core does not know."""
 
+import contextlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,29 +39,53 @@ class Vocabulary:
             check_kind(self.labels.name_of(ignore), values.names, "ignore")
         return names.encode(values)
 
-    def check_kinds(self, kinds: Mapping[str, bool]) -> None:
+    def learn_kinds(self, kinds: Mapping[str, bool]) -> None:
         for argument in kinds.keys() & self.is_text.keys():
             if kinds[argument] != self.is_text[argument]:
                 raise InputError(
                     f"{argument} is {_KINDS[kinds[argument]]}, but for earlier rows it was "
                     f"{_KINDS[self.is_text[argument]]}"
                 )
+        self.is_text = {**self.is_text, **kinds}
 
-    def joined(self, others: Iterable["Vocabulary"]) -> "Vocabulary":
-        result = self
-        for other in others:
-            result.check_kinds(other.is_text)
-            result = Vocabulary(
-                result.labels.joined([other.labels]),
-                result.keys.joined([other.keys]),
-                result.classes or other.classes,
-                result.is_text | other.is_text,
-            )
-        return result
+    @contextlib.contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        labels, keys, classes, is_text = (
+            len(self.labels),
+            len(self.keys),
+            self.classes,
+            self.is_text,
+        )
+        try:
+            yield
+        except Exception:
+            self.labels.keep_first(labels)
+            self.keys.keep_first(keys)
+            self.classes, self.is_text = classes, is_text
+            raise
+
+    def forget_rows(self) -> None:
+        """The labels and classes stay, since the options refer to them."""
+        self.keys, self.is_text = Names(), {}
+
+    def copy(self) -> "Vocabulary":
+        labels, keys = Names(self.labels.by_id), Names(self.keys.by_id)
+        return Vocabulary(labels, keys, self.classes, self.is_text)
+
+    def add(self, other: "Vocabulary") -> None:
+        self.learn_kinds(other.is_text)
+        self.labels.update(other.labels.by_id)
+        self.keys.update(other.keys.by_id)
+        self.classes = self.classes or other.classes
+
+    def named(self, error: InputError) -> InputError:
+        """One of the core's errors, with labels in place of their ids."""
+        return InputError(self.labels.restore(str(error), '"'))
 
     def restore(self, report: Fields, settings: Fields) -> None:
         """Puts the names back into one of the core's reports."""
-        report["settings"].update({name: self.labels.name_of(n) for name, n in settings.items()})
+        for name in settings.keys() & {"positive", "ignore"}:
+            report["settings"][name] = self.labels.name_of(settings[name])
         if report["task"] == "multilabel" and self.classes:
             report["classes"] = list(self.classes)
         elif self.labels and "classes" in report:
