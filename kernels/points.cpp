@@ -99,8 +99,8 @@ void evaluate_points(std::span<const Point> points, const Encoding& encoding, bo
     thresholds[i + 1] = curve.score(i);
   }
   if (!request.sketch) return;
-  sketch_tile(curve, count, std::int64_t{0}, std::int64_t{1}, frame.all,
-              [&](std::int64_t i) { result.sketch.push_back(points[i]); });
+  for_each_kept(curve, std::int64_t{0}, count - 1, frame.all,
+                [&](std::int64_t i) { result.sketch.push_back(points[i]); });
 }
 
 }  // namespace cumetrics::kernels

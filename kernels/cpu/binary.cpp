@@ -71,6 +71,22 @@ Buffer<double> weights_at(Workers& workers, const ArrayView& weights,
   return sorted;
 }
 
+/// A median or an equal error rate needs the order only where the curve crosses its line.
+std::function<bool(Counts, Counts)> crossings_only(const Rows& rows, const BinaryRequest& request,
+                                                   const BinaryTally& tally) {
+  if (rows.weighted() || request.curve != 0 || request.sketch || request.scatters() ||
+      request.keeps_ranking() || !std::ranges::all_of(request.measures, &Measure::is_crossing)) {
+    return nullptr;
+  }
+  const Confusion& cells = tally.confusion;
+  const CurveFrame frame{{cells.tp + cells.fn, cells.fp + cells.tn}, tolerance_for(false)};
+  return [frame, &request](Counts before, Counts after) {
+    return std::ranges::any_of(request.measures, [&](const Measure& measure) {
+      return can_matter(measure, {before, after}, frame);
+    });
+  };
+}
+
 BinaryStatistics count(Workers& workers, const Rows& rows, const BinaryRule& rule,
                        const BinaryRequest& request) {
   CountTable table(workers, rows.prediction.dtype);
@@ -90,7 +106,9 @@ BinaryStatistics evaluate(Workers& workers, const Rows& rows, const BinaryRule& 
   BinaryStatistics result = read<Word>(workers, rows, rule, request, sorter ? &*sorter : nullptr);
   if (!sorter || result.faults.any() || result.tally.rows.used == 0) return result;
 
-  const typename Sorter<Word>::Result order = sorter->sort();
+  const typename Sorter<Word>::Result order =
+      sorter->sort(result.tally.score_keys,
+                   window == nullptr ? crossings_only(rows, request, result.tally) : nullptr);
   sorter.reset();
   Buffer<double> weights;
   if (rows.weighted()) {

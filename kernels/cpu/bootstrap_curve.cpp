@@ -6,6 +6,7 @@
 
 #include "kernels/cpu/draws.hpp"
 #include "kernels/cpu/executor.hpp"
+#include "kernels/cpu/points.hpp"
 #include "kernels/cpu/vectorized.hpp"
 #include "kernels/math/bootstrap.hpp"
 
@@ -38,7 +39,7 @@ class Segment {
   Segment(const Ranking& ranking, const Draws& draws, std::int64_t segment, std::int64_t block)
       : sorted_(ranking.sorted),
         begin_(segment * segment_rows),
-        count_(static_cast<int>(smaller<std::int64_t>(segment_rows, sorted_.count - begin_))) {
+        count_(flag_rows(sorted_, segment, flags_, segment_rows)) {
     constexpr int octets = lanes / 8;
     constexpr int piece = 128;
     alignas(64) std::uint64_t words[octets][piece];
@@ -61,7 +62,7 @@ class Segment {
   void first_walk(SegmentWalk* walks) const {
     vectorized([this, walks] {
       int head = 1;
-      while (head < count_ && !sorted_.closes(begin_ + head - 1)) ++head;
+      while (head < count_ && !closes(head - 1)) ++head;
       LaneCounts<Count> counts;
       std::int64_t points = 0;
       walk(0, head, counts, [&](int) { ++points; });
@@ -104,7 +105,7 @@ class Segment {
       LaneCounts<Count> counts;
       walk(0, count_, counts, [&](int row) {
         // Only positives add to this area, and they come last in a tie.
-        if (Kind == Measure::Kind::precision_area && !sorted_.positive(begin_ + row)) return;
+        if (Kind == Measure::Kind::precision_area && !is_positive(row)) return;
         const double score = measure.reads_scores() ? sorted_.score(begin_ + row) : 0;
         for (int lane = 0; lane < lanes; ++lane) {
           const Step step{last[lane], start[lane] + counts[lane], score};
@@ -119,12 +120,15 @@ class Segment {
   }
 
  private:
+  [[nodiscard]] bool is_positive(int row) const { return (flags_[row] & 1) != 0; }
+  [[nodiscard]] bool closes(int row) const { return flags_[row] > 1; }
+
   template <class OnPoint>
   void walk(int from, int to, LaneCounts<Count>& counts, OnPoint on_point) const {
     for (int row = from; row < to; ++row) {
       const std::int16_t* draws = &draws_[row * lanes];
       if constexpr (std::is_integral_v<Count>) {
-        const auto positive = static_cast<Count>(-static_cast<int>(sorted_.positive(begin_ + row)));
+        const auto positive = static_cast<Count>(-static_cast<int>(is_positive(row)));
         for (int lane = 0; lane < lanes; ++lane) {
           counts.tp[lane] += draws[lane] & positive;
           counts.fp[lane] += draws[lane] & ~positive;
@@ -134,10 +138,11 @@ class Segment {
         for (int lane = 0; lane < lanes; ++lane)
           counts.set(lane, counts[lane] + weight * draws[lane]);
       }
-      if (sorted_.closes(begin_ + row)) on_point(row);
+      if (closes(row)) on_point(row);
     }
   }
 
+  alignas(64) std::uint32_t flags_[segment_rows];
   SortedRows<std::uint64_t> sorted_;
   std::int64_t begin_;
   int count_;

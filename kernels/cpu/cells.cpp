@@ -18,9 +18,7 @@ class CellTile {
   void read(std::int64_t begin, int count) {
     const bool odd_weights =
         rows_.weighted() && load_weights(rows_.weights, begin, count, weights).empty();
-    if (!odd_weights && rows_.incomplete.data == nullptr && locate(begin, count)) {
-      tally.rows.used += count;
-    } else {
+    if (odd_weights || any_incomplete(rows_, begin, count) || !locate(begin, count)) {
       screen_rows(begin, count);
     }
   }
@@ -33,23 +31,26 @@ class CellTile {
   TileArray<double> weights;
 
  private:
-  /// Returns whether every label has a class and none is ignored.
+  /// Returns whether every label has a class or is ignored.
   bool locate(std::int64_t begin, int count) {
     if (!load_classes(rows_.truth, begin, count, rule_, first) ||
         !load_classes(rows_.prediction, begin, count, rule_, second)) {
       return false;
     }
-    return vectorized([this, count, rule = rule_, ignored = rule_.class_of(rule_.ignore)] {
-      std::int32_t found = 0;
+    const int ignored = vectorized([this, count, rule = rule_] {
+      int found = 0;
       for (int i = 0; i < count; ++i) {
         const std::int32_t truth = first[i];
         const std::int32_t predicted = second[i];
-        found |= (truth == ignored) | (predicted == ignored);
-        first[i] = rule.first_cell(truth, predicted);
-        if (!rule.full) second[i] = rule.second_cell(truth, predicted);
+        const bool skipped = truth == rule.classes;
+        found += skipped;
+        first[i] = skipped ? rule.spare_cell() : rule.first_cell(truth, predicted);
+        if (!rule.full) second[i] = rule.second_cell(skipped ? predicted : truth, predicted);
       }
-      return found == 0;
+      return found;
     });
+    tally.rows = merge(tally.rows, {count - ignored, 0, ignored});
+    return true;
   }
 
   void screen_rows(std::int64_t begin, int count) {

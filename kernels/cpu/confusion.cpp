@@ -1,5 +1,7 @@
 #include "kernels/cpu/confusion.hpp"
 
+#include <algorithm>
+
 #include "kernels/cpu/vectorized.hpp"
 
 namespace cumetrics::kernels::cpu {
@@ -28,10 +30,11 @@ void BinaryTile<Word>::classify(int size, BinaryTally& tally, Faults& faults) {
   if (rows.weighted()) tally.weights = load_weights(rows.weights, begin_, count, weights);
 
   // The extremes show whether any row needs a closer look.
-  screened_ = !rule.labels.numbers.covers(seen) || !rule.scores.numbers.covers(tally.score_keys) ||
-              (rule.ignore.present && seen.contains(rule.ignore.key)) ||
-              (rows.weighted() && tally.weights.empty()) || rows.incomplete.data != nullptr;
-  if (screened_) screen_rows<LabelWord>(label_keys, tally, faults);
+  const bool sound =
+      rule.labels.numbers.covers(seen) && rule.scores.numbers.covers(tally.score_keys) &&
+      !(rows.weighted() && tally.weights.empty()) && !any_incomplete(rows, begin_, count);
+  screened_ = !sound || (rule.ignore.present && seen.contains(rule.ignore.key));
+  if (screened_) screen_rows<LabelWord>(label_keys, sound, tally, faults);
 
   const Range<LabelWord> negatives = vectorized(
       [in = label_keys.values, out = labels.values, used = count, positive = rule.positive] {
@@ -49,25 +52,55 @@ void BinaryTile<Word>::classify(int size, BinaryTally& tally, Faults& faults) {
 
 template <class Word>
 template <class LabelWord>
-void BinaryTile<Word>::screen_rows(LabelWord* label_keys, BinaryTally& tally, Faults& faults) {
-  const std::uint8_t* incomplete = incomplete_flags(rows, begin_);
-  tally = {};
-  int kept = 0;
-  for (int i = 0; i < count; ++i) {
-    const double weight = rows.weighted() ? weights[i] : 1;
-    const Verdict verdict = screen_binary(rule, label_keys[i], keys[i], weight,
-                                          incomplete != nullptr && incomplete[i], rows.drop_nan);
-    tally.rows.add(verdict.fate);
-    if (verdict.fate == Fate::refused) faults.add(verdict.faults, begin_ + i);
-    if (verdict.fate != Fate::used) continue;
-    tally.score_keys = merge(tally.score_keys, {keys[i], keys[i]});
-    if (rows.weighted()) tally.weights = merge(tally.weights, {weight, weight});
-    label_keys[kept] = label_keys[i];
-    keys[kept] = keys[i];
-    weights[kept] = weight;
-    offsets_[kept++] = i;
+void BinaryTile<Word>::screen_rows(LabelWord* label_keys, bool only_ignoring, BinaryTally& tally,
+                                   Faults& faults) {
+  static constexpr std::uint8_t complete[tile_rows] = {};
+  const std::uint8_t* flags = incomplete_flags(rows, begin_);
+  const std::uint8_t* incomplete = flags != nullptr ? flags : complete;
+  if (!rows.weighted() && !only_ignoring) std::fill_n(weights.values, count, 1.);
+  TileArray<std::uint32_t> unused;
+  if (only_ignoring) {
+    tabulate(unused.values, count,
+             [=, ignore = rule.ignore](int i) { return ignore.is(label_keys[i]); });
+  } else {
+    // The same as a verdict other than `used`, in a form that vectorises.
+    tabulate(unused.values, count,
+             [=, own = rule, key = keys.values, weight = weights.values](int i) {
+               const auto outside = [](auto value, const Range<std::uint64_t>& range) {
+                 using T = decltype(value);
+                 return (value < static_cast<T>(range.low)) | (value > static_cast<T>(range.high));
+               };
+               return own.ignore.is(label_keys[i]) | outside(label_keys[i], own.labels.numbers) |
+                      outside(key[i], own.scores.numbers) | !(weight[i] > 0) |
+                      (weight[i] == infinity) | (incomplete[i] != 0);
+             });
   }
-  count = kept;
+
+  TileArray<std::uint32_t> left_out;
+  tabulate(offsets_.values, count, [](int i) { return i; });
+  const int leaving = split_by_mark(offsets_, unused, count, offsets_, left_out);
+  tally = {};
+  tally.rows.ignored = only_ignoring ? leaving : 0;
+  for (int k = 0; !only_ignoring && k < leaving; ++k) {
+    const std::uint32_t i = left_out[k];
+    const auto [fate, found] = screen_binary(rule, label_keys[i], keys.values[i], weights.values[i],
+                                             incomplete[i] != 0, rows.drop_nan);
+    tally.rows.add(fate);
+    if (fate == Fate::refused) faults.add(found, begin_ + i);
+  }
+
+  const auto compact = [&]<class T>(T* values) {
+    TileArray<T> discarded;
+    split_by_mark(values, unused, count, values, discarded);
+  };
+  compact(label_keys);
+  compact(keys.values);
+  if (rows.weighted()) compact(reinterpret_cast<std::uint64_t*>(weights.values));
+  count -= leaving;
+  if (count == 0) return;
+  const Range<Word> range = range_of(keys.values, count);
+  tally.score_keys = {range.low, range.high};
+  if (rows.weighted()) tally.weights = range_of_weights(weights, count);
 }
 
 template <class Word>

@@ -32,12 +32,12 @@ class BinaryTile {
   template <class LabelWord>
   void classify(int size, BinaryTally& tally, Faults& faults);
   template <class LabelWord>
-  void screen_rows(LabelWord* label_keys, BinaryTally& tally, Faults& faults);
+  void screen_rows(LabelWord* label_keys, bool only_ignoring, BinaryTally& tally, Faults& faults);
   void count_cells(BinaryTally& tally) const;
 
   std::int64_t begin_ = 0;
   bool screened_ = false;
-  TileArray<std::uint16_t> offsets_;
+  TileArray<std::uint32_t> offsets_;
 };
 
 }  // namespace cumetrics::kernels::cpu

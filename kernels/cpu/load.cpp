@@ -70,6 +70,15 @@ void load_values(const ArrayView& view, std::int64_t begin, int count, double* v
 
 Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights) {
   load_values(view, begin, count, weights);
+  return range_of_weights(weights, count);
+}
+
+bool any_incomplete(const Rows& rows, std::int64_t begin, int count) {
+  const std::uint8_t* flags = incomplete_flags(rows, begin);
+  return flags != nullptr && range_of(flags, count).high != 0;
+}
+
+Range<double> range_of_weights(const double* weights, int count) {
   // Positive numbers order as their bits do, and everything else lies outside them.
   const Range<std::int64_t> bits = vectorized([=] {
     Range<std::int64_t> seen;
@@ -90,16 +99,26 @@ bool load_classes(const ArrayView& view, std::int64_t begin, int count, const Ce
   if (encoding.kind == Encoding::Kind::integer && rule.first == 0) {
     std::uint64_t highest = 0;
     with_element_of(view.dtype, [&]<class T>(T) {
+      const auto ignored = static_cast<T>(
+          magnitude(rule.ignore) < 0x1p53 ? static_cast<std::int64_t>(rule.ignore) : 0);
+      const bool ignores = decode(ignored, view.dtype).value == rule.ignore;
       TileArray<T> spare;
-      highest = vectorized([=, elements = contiguous(view, begin, count, spare)] {
-        std::int32_t* __restrict out = classes;
-        T seen = 0;
-        for (int i = 0; i < count; ++i) {
-          seen = larger(seen, elements[i]);
-          out[i] = static_cast<std::int32_t>(elements[i]);
-        }
-        return seen;
-      });
+      const Elements<T> elements = contiguous(view, begin, count, spare);
+      const auto convert = [=, skipped = rule.classes](auto is_ignored) {
+        return vectorized([=] {
+          std::int32_t* __restrict out = classes;
+          T seen = 0;
+          for (int i = 0; i < count; ++i) {
+            const T label = elements[i];
+            const auto kept = static_cast<T>(T{is_ignored(label)} - 1);
+            seen = larger<T>(seen, label & kept);
+            out[i] = static_cast<std::int32_t>(label & kept) + is_ignored(label) * skipped;
+          }
+          return seen;
+        });
+      };
+      highest = ignores ? convert([=](T label) { return label == ignored; })
+                        : convert([](T) { return false; });
     });
     return highest < static_cast<std::uint64_t>(rule.classes) && highest <= encoding.flip;
   }
@@ -107,7 +126,10 @@ bool load_classes(const ArrayView& view, std::int64_t begin, int count, const Ce
   load_values(view, begin, count, values);
   return vectorized([=, label = values.values] {
     std::int32_t signs = 0;
-    for (int i = 0; i < count; ++i) signs |= classes[i] = rule.class_of(label[i]);
+    for (int i = 0; i < count; ++i) {
+      const std::int32_t own = rule.class_of(label[i]);
+      signs |= classes[i] = label[i] == rule.ignore ? rule.classes : own;
+    }
     return signs >= 0;
   });
 }

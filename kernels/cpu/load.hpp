@@ -13,7 +13,7 @@
 namespace cumetrics::kernels::cpu {
 
 /// Rows converted at once: a pass's arrays stay in the L1 cache.
-inline constexpr int tile_rows = 512;
+inline constexpr int tile_rows = 1024;
 
 template <class T>
 struct TileArray {
@@ -52,9 +52,11 @@ void load_values(const ArrayView& view, std::int64_t begin, int count, double* v
                  double* residues = nullptr);
 
 /// Returns their extremes, or an empty range if one is not finite and positive.
+Range<double> range_of_weights(const double* weights, int count);
 Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights);
 
-/// Writes each label's `CellRule::class_of` and returns true, unless one has no class.
+/// Writes each label's `CellRule::class_of`, or `rule.classes` where it is ignored, and returns
+/// true unless one has no class.
 bool load_classes(const ArrayView& view, std::int64_t begin, int count, const CellRule& rule,
                   std::int32_t* classes);
 
@@ -66,5 +68,7 @@ inline const std::uint8_t* incomplete_flags(const Rows& rows, std::int64_t begin
   const auto* flags = static_cast<const std::uint8_t*>(rows.incomplete.data);
   return flags != nullptr ? flags + begin : nullptr;
 }
+
+bool any_incomplete(const Rows& rows, std::int64_t begin, int count);
 
 }  // namespace cumetrics::kernels::cpu

@@ -25,9 +25,10 @@ Counts walk_tile(const SortedRows<Word>& sorted, std::int64_t tile, OnRow on_row
 
 /// Writes each row's label to bit 0 and whether it closes a point to bit 1; returns the rows.
 template <class Word>
-int flag_rows(const SortedRows<Word>& sorted, std::int64_t tile, std::uint32_t* flags) {
-  const std::int64_t begin = tile * curve_tile;
-  const auto count = static_cast<int>(smaller<std::int64_t>(curve_tile, sorted.count - begin));
+int flag_rows(const SortedRows<Word>& sorted, std::int64_t tile, std::uint32_t* flags,
+              int tile_size = curve_tile) {
+  const std::int64_t begin = tile * tile_size;
+  const auto count = static_cast<int>(smaller<std::int64_t>(tile_size, sorted.count - begin));
   const Word* items = sorted.items + begin;
   const int inner = begin + count == sorted.count ? count - 1 : count;
   tabulate(flags, inner, [=](int i) {
@@ -133,7 +134,7 @@ class TilePoints {
 
   [[nodiscard]] std::vector<Point> sketch(Counts all) const {
     std::vector<Point> kept;
-    sketch_tile(*this, count_, 0, 1, all, [&](int i) {
+    for_each_kept(*this, 0, count_ - 1, all, [&](int i) {
       kept.push_back({sorted_.key(row(i)), at(i) * sorted_.unit()});
     });
     return kept;

@@ -34,7 +34,7 @@ RowCounts RegressionTile::read(const Rows& rows, std::int64_t begin, int size, F
   load_values(rows.prediction, begin, count_, predictions_, prediction_residues_);
   const bool odd_weights = weighted_ && load_weights(rows.weights, begin, count_, weights_).empty();
   const bool finite = compute_errors();
-  const RowCounts counts = finite && !odd_weights && rows.incomplete.data == nullptr
+  const RowCounts counts = finite && !odd_weights && !any_incomplete(rows, begin, count_)
                                ? RowCounts{.used = count_}
                                : screen_rows(rows, begin, faults);
 

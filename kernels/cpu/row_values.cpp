@@ -59,10 +59,15 @@ class RowBlock {
 
   void evaluate_rows(const RowFormula& formula, const RowRule& rule, const double* discounts,
                      std::int64_t first, int count, double* out) {
+    if (formula.kind == RowFormula::Kind::predicted_class) {
+      return size_of(scores_.dtype) == 8 ? find_tops<std::uint64_t>(rule, first, count, out)
+                                         : find_tops<std::uint32_t>(rule, first, count, out);
+    }
     const auto values = [](auto... arguments) { load_values(arguments...); };
     load_block(truth_, first, count, truths_.get(), values);
     load_block(scores_, first, count, values_.get(), values);
-    load_block(scores_, first, count, keys_.get(), load_keys<std::uint64_t>);
+    if (reads_keys(formula.kind, rule))
+      load_block(scores_, first, count, keys_.get(), load_keys<std::uint64_t>);
     if (formula.sorts()) {
       for (int i = 0; i < count; ++i) {
         out[i] = evaluate_ranked(formula, sort_row(i), rule.ideal ? rule.ideal[first + i] : 0,
@@ -71,13 +76,57 @@ class RowBlock {
     } else {
       evaluate_unsorted(formula, rule, count, out);
     }
-    if (formula.kind != RowFormula::Kind::predicted_class) {
-      mark_nan(truths_.get(), truth_.columns, count, out);
-    }
+    mark_nan(truths_.get(), truth_.columns, count, out);
     mark_nan(values_.get(), columns_, count, out);
   }
 
  private:
+  static bool reads_keys(RowFormula::Kind kind, const RowRule& rule) {
+    using enum RowFormula::Kind;
+    if (kind == class_loss || kind == class_brier) return rule.logits;
+    const bool of_one_column = kind >= deviance && kind <= centered_target;
+    return !of_one_column && kind != simplex_distance && kind != sum_is_off &&
+           kind != clipped_class_loss;
+  }
+
+  /// `top_column`, which every evaluation of class scores starts with, in vectors: along each row
+  /// if it is long, and otherwise across the rows.
+  template <class Word>
+  void find_tops(const RowRule& rule, std::int64_t first, int count, double* out) {
+    Word* keys = reinterpret_cast<Word*>(keys_.get());
+    Range<std::uint64_t> seen;
+    load_block(scores_, first, count, keys,
+               [&](auto... arguments) { seen = merge(seen, load_keys<Word>(arguments...)); });
+    Word* best = reinterpret_cast<Word*>(values_.get());
+    vectorized([=, columns = columns_] {
+      for (int i = 0; columns >= 32 && i < count; ++i) {
+        const Word* row = keys + std::int64_t{i} * columns;
+        Word lowest = row[0];
+        for (int j = 0; j < columns; ++j) lowest = smaller(lowest, row[j]);
+        auto top = static_cast<std::uint32_t>(columns);
+        for (int j = 0; j < columns; ++j) top = smaller(top, j | (0U - (row[j] != lowest)));
+        out[i] = top;
+      }
+      if (columns >= 32) return;
+      std::int32_t tops[block_elements];
+      for (int i = 0; i < count; ++i) best[i] = keys[i * columns];
+      std::fill_n(tops, count, 0);
+      for (int j = 1; j < columns; ++j) {
+        const Word* __restrict column = keys + j;
+        for (int i = 0; i < count; ++i) {
+          const Word key = column[i * columns];
+          tops[i] = key < best[i] ? j : tops[i];
+          best[i] = smaller(best[i], key);
+        }
+      }
+      std::copy_n(tops, count, out);
+    });
+    for (std::int64_t i = 0;
+         !rule.scores.numbers.covers(seen) && i < std::int64_t{count} * columns_; ++i) {
+      if (!rule.scores.numbers.contains(keys[i])) out[i / columns_] = left_out;
+    }
+  }
+
   void evaluate_unsorted(const RowFormula& formula, const RowRule& rule, int count, double* out) {
     constexpr int kinds = static_cast<int>(RowFormula::Kind::row_auc);
     const Row start{truths_.get(), values_.get(), keys_.get(), columns_};

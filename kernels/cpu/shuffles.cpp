@@ -54,16 +54,27 @@ std::int64_t partition(const T* keys, T* values, std::int64_t count, T pivot, T*
   const auto pivots = hn::Set(d, pivot);
   T* low = values;
   T* high = spare;
+  const auto is_low = [&](std::int64_t at)
+                          HWY_ATTR { return hn::Lt(hn::LoadU(d, keys + at), pivots); };
   std::int64_t i = 0;
-  for (; i + lanes <= count; i += lanes) {
-    split(d, hn::LoadU(d, values + i), hn::Lt(hn::LoadU(d, keys + i), pivots), high, low);
+  // Compressing waits for its register's last value on some processors, so several take turns.
+  for (; i + 4 * lanes <= count; i += 4 * lanes) {
+    hn::Vec<Tag<T>> group[4];
+    hn::Mask<Tag<T>> masks[4];
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k) {
+      group[k] = hn::LoadU(d, values + i + k * lanes);
+      masks[k] = is_low(i + k * lanes);
+    }
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k) split(d, group[k], masks[k], high, low);
   }
-  for (; i < count; ++i) {
-    const bool is_low = keys[i] < pivot;
-    *low = *high = values[i];
-    low += is_low;
-    high += !is_low;
-  }
+  for (; i + lanes <= count; i += lanes) split(d, hn::LoadU(d, values + i), is_low(i), high, low);
+  const auto rest = hn::LoadU(d, values + i);
+  const auto valid = hn::FirstN(d, count - i);
+  const auto lows = is_low(i);
+  high += hn::CompressBlendedStore(rest, hn::AndNot(lows, valid), d, high);
+  low += hn::CompressBlendedStore(rest, hn::And(lows, valid), d, low);
   std::memcpy(low, spare, (high - spare) * sizeof(T));
   return low - values;
 }
@@ -117,6 +128,25 @@ int count_points(const std::uint32_t* flags, int count, std::uint32_t* rows,
   return static_cast<int>(points);
 }
 
+int list_cells(const std::uint8_t* counts, int count, std::uint32_t* cells) {
+  const Tag<std::uint32_t> d;
+  const hn::Rebind<std::uint8_t, Tag<std::uint32_t>> bytes;
+  const auto lanes = static_cast<int>(hn::Lanes(d));
+  auto places = hn::ShiftLeft<8>(hn::Iota(d, 0));
+  std::uint32_t* next = cells;
+  for (int i = 0; i < count; i += 4 * lanes) {
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k) {
+      const auto own = hn::PromoteTo(d, hn::LoadU(bytes, counts + i + k * lanes));
+      const auto taken = hn::Ne(own, hn::Zero(d));
+      hn::StoreU(hn::Compress(hn::Or(places, own), taken), d, next);
+      next += hn::CountTrue(d, taken);
+      places = hn::Add(places, hn::Set(d, lanes << 8));
+    }
+  }
+  return static_cast<int>(next - cells);
+}
+
 std::int64_t target() { return HWY_TARGET; }
 
 }  // namespace cumetrics::kernels::cpu::HWY_NAMESPACE
@@ -130,6 +160,7 @@ HWY_EXPORT(split_64);
 HWY_EXPORT(partition_32);
 HWY_EXPORT(partition_64);
 HWY_EXPORT(count_points);
+HWY_EXPORT(list_cells);
 HWY_EXPORT(target);
 
 std::int64_t chosen_target() { return HWY_DYNAMIC_DISPATCH(target)(); }
@@ -162,6 +193,10 @@ void partition_payload(const std::uint64_t* keys, std::uint64_t* payload, std::i
 int count_at_points(const std::uint32_t* flags, int count, std::uint32_t* rows,
                     std::uint32_t* positives) {
   return HWY_DYNAMIC_DISPATCH(count_points)(flags, count, rows, positives);
+}
+
+int list_counts(const std::uint8_t* counts, int count, std::uint32_t* cells) {
+  return HWY_DYNAMIC_DISPATCH(list_cells)(counts, count, cells);
 }
 
 }  // namespace cumetrics::kernels::cpu

@@ -16,7 +16,7 @@ int split_by_mark(const std::uint64_t* values, const std::uint32_t* marks, int c
                   std::uint64_t* unmarked, std::uint64_t* marked);
 
 /// Moves the keys below `pivot` to the front, keeping both sides in order, and returns how many
-/// there are. Only `spare` is overrun.
+/// there are. Only `spare` is written beyond its end.
 std::int64_t partition(std::uint32_t* keys, std::int64_t count, std::uint32_t pivot,
                        std::uint32_t* spare);
 std::int64_t partition(std::uint64_t* keys, std::int64_t count, std::uint64_t pivot,
@@ -29,5 +29,9 @@ void partition_payload(const std::uint64_t* keys, std::uint64_t* payload, std::i
 /// writes the rows and the positive rows up to it, and returns the number of points.
 int count_at_points(const std::uint32_t* flags, int count, std::uint32_t* rows,
                     std::uint32_t* positives);
+
+/// Writes `256 * i + counts[i]` for each count that is not zero, and returns how many there are.
+/// `count` is a multiple of 64.
+int list_counts(const std::uint8_t* counts, int count, std::uint32_t* cells);
 
 }  // namespace cumetrics::kernels::cpu

@@ -14,6 +14,9 @@ namespace {
 /// More buckets would leave the pieces that are gathered from each chunk too short.
 constexpr std::int64_t most_buckets = 256;
 constexpr std::int64_t samples_per_bucket = 32;
+/// Where counting stops being faster than VQSort, and where its table leaves the caches.
+constexpr std::uint64_t keys_per_counted_row = 12;
+constexpr std::uint64_t most_counted_keys = 1 << 21;
 
 template <class Word>
 void sort_words(Word* words, std::int64_t count) {
@@ -148,44 +151,127 @@ void Sorter<Word>::Chunk::distribute(std::int64_t begin, std::int64_t end, int f
 }
 
 template <class Word>
-void Sorter<Word>::gather(int bucket, Word* items, std::uint64_t* payload) const {
-  vectorized([=, this]() mutable {
-    for (int label = 0; label < 2; ++label) {
-      for (std::int64_t chunk = 0; chunk < chunks_; ++chunk) {
-        const std::uint32_t* bounds = &bounds_[bounds_of(chunk, label) + bucket];
-        const std::int64_t begin = chunk * chunk_stride_ + bounds[0];
-        const std::int64_t count = bounds[1] - bounds[0];
-        const Word* __restrict keys = keys_.get() + begin;
-        for (std::int64_t i = 0; i < count; ++i) items[i] = pack(keys[i], label != 0);
-        items += count;
-        if (payload != nullptr) payload = std::copy_n(payload_.get() + begin, count, payload);
+template <class Body>
+void Sorter<Word>::for_each_piece(int bucket, Body body) const {
+  for (int label = 0; label < 2; ++label) {
+    const auto piece = [&](std::int64_t chunk) {
+      const std::uint32_t* bounds = &bounds_[bounds_of(chunk, label) + bucket];
+      return std::pair<std::int64_t, std::int64_t>{chunk * chunk_stride_ + bounds[0],
+                                                   bounds[1] - bounds[0]};
+    };
+    for (std::int64_t chunk = 0; chunk < chunks_; ++chunk) {
+      // Pieces are too short for the processor to see the next one coming.
+      const auto [ahead, size] = piece(smaller(chunk + 2, chunks_ - 1));
+      for (std::int64_t i = 0; i < smaller<std::int64_t>(size, 512); i += 64 / sizeof(Word)) {
+        __builtin_prefetch(&keys_[ahead + i]);
       }
+      const auto [begin, count] = piece(chunk);
+      body(begin, count, label != 0);
     }
-  });
+  }
 }
 
 template <class Word>
-typename Sorter<Word>::Result Sorter<Word>::sort() {
-  std::vector<std::int64_t> starts(buckets() + 1);
-  for (std::int64_t half = 0; half < 2 * chunks_; ++half) {
-    const std::uint32_t* bounds = &bounds_[bounds_of(half / 2, static_cast<int>(half % 2))];
-    for (int bucket = 0; bucket <= buckets(); ++bucket)
-      starts[bucket] += bounds[bucket] - bounds[0];
+void Sorter<Word>::gather(int bucket, Word* items, std::uint64_t* payload) const {
+  vectorized([=, this]() mutable {
+    for_each_piece(bucket, [&](std::int64_t begin, std::int64_t count, bool label) {
+      const Word* __restrict keys = keys_.get() + begin;
+      for (std::int64_t i = 0; i < count; ++i) items[i] = pack(keys[i], label);
+      items += count;
+      if (payload != nullptr) payload = std::copy_n(payload_.get() + begin, count, payload);
+    });
+  });
+}
+
+/// Millions of float32 scores take a good share of the values between their extremes, and a byte
+/// for each possible item then beats comparing them. Fails if they are sparse, or a byte overflows.
+template <class Word>
+bool Sorter<Word>::sort_by_counting(int bucket, Range<Word> keys, std::span<Word> items) const {
+  constexpr int block = 4096;
+  const Word span = keys.high - keys.low;
+  if (span >= most_counted_keys || span >= keys_per_counted_row * items.size()) return false;
+  const std::int64_t size = divide_up(2 * (span + 1), 64) * 64;
+  const auto table = workers_.pool.take<std::uint8_t>(std::bit_ceil<std::uint64_t>(size));
+  std::fill_n(table.get(), size, 0);
+  for_each_piece(bucket, [&](std::int64_t begin, std::int64_t count, bool label) {
+    std::uint8_t* __restrict counts = table.get() + (label ? 1 : 0);
+    const Word* own = keys_.get() + begin;
+    const Word low = keys.low;
+#pragma GCC unroll 8
+    for (std::int64_t i = 0; i < count; ++i) ++counts[std::size_t{2} * (own[i] - low)];
+  });
+
+  Word* out = items.data();
+  Word* const end = out + items.size();
+  std::uint32_t cells[block + overrun];
+  for (std::int64_t first = 0; first < size; first += block) {
+    const int found = list_counts(
+        &table[first], static_cast<int>(smaller<std::int64_t>(block, size - first)), cells);
+    out = vectorized(
+        [=, listed = +cells, base = static_cast<Word>(pack(keys.low, false) + first)]() mutable {
+          for (int i = 0; i < found; ++i) {
+            const Word item = base + (listed[i] >> 8);
+            const std::uint32_t times = listed[i] & 0xff;
+            // Writing too many, for the next to overwrite, needs no branch on how many.
+            if (times <= 8 && end - out >= 8) [[likely]] {
+              for (int k = 0; k < 8; ++k) out[k] = item;
+            } else {
+              std::fill_n(out, times, item);
+            }
+            out += times;
+          }
+          return out;
+        });
   }
+  return out == end;
+}
+
+template <class Word>
+typename Sorter<Word>::Result Sorter<Word>::sort(Range<std::uint64_t> keys,
+                                                 const Matters& matters) {
+  std::array<std::vector<std::int64_t>, 2> before;
+  for (int label = 0; label < 2; ++label) {
+    before[label].resize(buckets() + 1);
+    for (std::int64_t chunk = 0; chunk < chunks_; ++chunk) {
+      const std::uint32_t* bounds = &bounds_[bounds_of(chunk, label)];
+      for (int bucket = 0; bucket <= buckets(); ++bucket)
+        before[label][bucket] += bounds[bucket] - bounds[0];
+    }
+  }
+  const auto start = [&](std::int64_t bucket) { return before[0][bucket] + before[1][bucket]; };
+  const auto point = [&](std::int64_t bucket) {
+    return Counts{static_cast<double>(before[1][bucket]), static_cast<double>(before[0][bucket])};
+  };
   Pool& pool = workers_.pool;
-  const std::int64_t count = starts.back();
-  const Result result{
-      pool.take<Word>(count), payload_ ? pool.take<std::uint64_t>(count) : nullptr, count,
-      starts[std::ranges::find(splitters_, top_bit<Word>) - splitters_.begin() + 1]};
+  const std::int64_t count = start(buckets());
+  const Result result{pool.take<Word>(count), payload_ ? pool.take<std::uint64_t>(count) : nullptr,
+                      count,
+                      start(std::ranges::find(splitters_, top_bit<Word>) - splitters_.begin() + 1)};
 
   const auto sort_bucket = [&](std::int64_t bucket) {
-    const std::int64_t size = starts[bucket + 1] - starts[bucket];
+    const std::int64_t size = start(bucket + 1) - start(bucket);
     if (size == 0) return;
-    Word* items = result.items.get() + starts[bucket];
-    std::uint64_t* payload = payload_ ? result.payload.get() + starts[bucket] : nullptr;
+    Word* items = result.items.get() + start(bucket);
+    std::uint64_t* payload = payload_ ? result.payload.get() + start(bucket) : nullptr;
+    Range<Word> own{static_cast<Word>(keys.low), static_cast<Word>(keys.high)};
+    if (bucket > 0) own.low = larger(own.low, splitters_[bucket - 1]);
+    if (bucket + 1 < buckets()) own.high = smaller<Word>(own.high, splitters_[bucket] - 1);
+    if (own.low == own.high && payload == nullptr) {
+      // One score may have most of the rows.
+      const std::int64_t negatives = before[0][bucket + 1] - before[0][bucket];
+      return workers_.for_each_range(size, [&](std::int64_t begin, std::int64_t end) {
+        const std::int64_t middle = std::clamp(negatives, begin, end);
+        std::fill(items + begin, items + middle, pack(own.low, false));
+        std::fill(items + middle, items + end, pack(own.low, true));
+      });
+    }
+    const bool needed =
+        own.low < own.high && (!matters || matters(point(bucket), point(bucket + 1)));
+    if (needed && payload == nullptr &&
+        sort_by_counting(static_cast<int>(bucket), own, {items, items + size}))
+      return;
     gather(static_cast<int>(bucket), items, payload);
-    const bool inner = bucket > 0 && bucket + 1 < buckets();
-    if (inner && splitters_[bucket] - splitters_[bucket - 1] == 1) return;
+    if (!needed) return;
     if (payload == nullptr) {
       sort_words(items, size);
     } else if constexpr (sizeof(Word) == 8) {

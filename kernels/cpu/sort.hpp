@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "kernels/cpu/confusion.hpp"
@@ -50,12 +51,19 @@ class Sorter {
 
   Sorter(Workers& workers, const ArrayView& scores, bool with_payload);
 
-  /// After every chunk has finished.
-  Result sort();
+  /// Whether the order matters between two points of the curve, counted in rows.
+  using Matters = std::function<bool(Counts before, Counts after)>;
+
+  /// After every chunk has finished. `keys` is the range of those that were added.
+  Result sort(Range<std::uint64_t> keys, const Matters& matters);
 
  private:
   void choose_splitters(const ArrayView& scores);
+  /// Calls `body(begin, count, label)` for each run of the bucket's keys.
+  template <class Body>
+  void for_each_piece(int bucket, Body body) const;
   void gather(int bucket, Word* items, std::uint64_t* payload) const;
+  bool sort_by_counting(int bucket, Range<Word> keys, std::span<Word> items) const;
 
   [[nodiscard]] int buckets() const { return static_cast<int>(splitters_.size()) + 1; }
   /// Where each bucket of one label starts within a chunk, and where the last ends.

@@ -54,6 +54,15 @@ void tabulate(T* out, int count, Formula formula) {
   });
 }
 
+template <class T>
+Range<T> range_of(const T* values, int count) {
+  return vectorized([=] {
+    Range<T> seen;
+    for (int i = 0; i < count; ++i) seen = merge(seen, {values[i], values[i]});
+    return seen;
+  });
+}
+
 /// Reduces a formula of the index below `count`, inside `vectorized`. The lanes are spelled out, so
 /// the order of the sum, and its bits, are the same on every target.
 struct Lanes {

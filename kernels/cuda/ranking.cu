@@ -190,11 +190,13 @@ __global__ void __launch_bounds__(block_threads, 2)
   const std::int64_t tile = blockIdx.x - share.first;
   const SortedRows<Word>& sorted = curves.segments[share.segment].sorted;
   const TilePoints<Word> points(sorted, curves.origin(share, tile), tile);
-  sketch_tile(points, points.count, static_cast<int>(threadIdx.x), block_threads,
-              curves.frame(share.segment).all, [&](int i) {
-                sketches[share.segment * capacity + atomicAdd(counts + share.segment, 1)] = {
-                    sorted.key(points.row(i)), points.at(i) * sorted.unit()};
-              });
+  const Counts all = curves.frame(share.segment).all;
+  if (points.count == 0 || !keeps_any(points, 0, points.count - 1, all)) return;
+  for (int i = threadIdx.x; i < points.count; i += block_threads) {
+    if (!keeps_any(points, i, i, all)) continue;
+    sketches[share.segment * capacity + atomicAdd(counts + share.segment, 1)] = {
+        sorted.key(points.row(i)), points.at(i) * sorted.unit()};
+  }
 }
 
 template <class Word>

@@ -50,6 +50,7 @@ struct Measure {
 
   bool operator==(const Measure&) const = default;
   CUMETRICS_HOST_DEVICE bool is_area() const { return kind <= Kind::partial_area; }
+  CUMETRICS_HOST_DEVICE bool is_crossing() const { return kind >= Kind::equal_error; }
   CUMETRICS_HOST_DEVICE bool reads_scores() const {
     return kind >= Kind::upper_median || kind == Kind::quantile_loss;
   }
@@ -177,7 +178,7 @@ CUMETRICS_HOST_DEVICE bool can_matter(const Measure& measure, const Step& span,
   const auto qualifies = [&](const Step& step) {
     return evaluate(measure.kind, measure.parameter, step, frame) > -infinity;
   };
-  if (measure.kind >= Kind::equal_error) return qualifies(span);
+  if (measure.is_crossing()) return qualifies(span);
   if (measure.kind == Kind::partial_area) return span.before.fp < measure.parameter * frame.all.fp;
   return measure.is_area() || qualifies({span.before, {span.after.tp, span.before.fp}});
 }

@@ -21,24 +21,27 @@ CUMETRICS_HOST_DEVICE int score_cell(double score) {
   return static_cast<int>((smaller(16., larger(-16., score)) + 16) * 240);
 }
 
-/// Calls `keep(point)` for those of a tile's points `first`, `first + step` and so on that the
-/// sketch has. `points.at(-1)` precedes the tile, and `next_score` is the following point's.
+/// Whether the sketch has any of a tile's points from `first` to `last`. Cells are never entered
+/// twice, so the ends tell. `points.at(-1)` precedes the tile, and `next_score` is the next
+/// point's.
+template <class Points, class Index>
+CUMETRICS_HOST_DEVICE bool keeps_any(const Points& points, Index first, Index last, Counts all) {
+  const Counts before = points.at(first - 1);
+  const Counts after = points.at(last);
+  return count_cell(before.tp, all.tp) != count_cell(after.tp, all.tp) ||
+         count_cell(before.fp, all.fp) != count_cell(after.fp, all.fp) ||
+         score_cell(points.score(larger<Index>(first - 1, 0))) !=
+             score_cell(points.next_score(last));
+}
+
+/// Calls `keep(point)` for each of them, in order.
 template <class Points, class Index, class Keep>
-CUMETRICS_HOST_DEVICE void sketch_tile(const Points& points, Index count, Index first, Index step,
-                                       Counts all, Keep keep) {
-  // Cells are never entered twice, so this tells whether any point of a whole run is kept.
-  const auto keeps_any = [&](Index from, Index to) {
-    const Counts before = points.at(from - 1);
-    const Counts after = points.at(to);
-    return count_cell(before.tp, all.tp) != count_cell(after.tp, all.tp) ||
-           count_cell(before.fp, all.fp) != count_cell(after.fp, all.fp) ||
-           score_cell(points.score(larger<Index>(from - 1, 0))) !=
-               score_cell(points.next_score(to));
-  };
-  if (count == 0 || !keeps_any(0, count - 1)) return;
-  for (Index i = first; i < count; i += step) {
-    if (keeps_any(i, i)) keep(i);
-  }
+void for_each_kept(const Points& points, Index first, Index last, Counts all, const Keep& keep) {
+  if (first > last || !keeps_any(points, first, last, all)) return;
+  if (first == last) return keep(first);
+  const Index middle = first + (last - first) / 2;
+  for_each_kept(points, first, middle, all, keep);
+  for_each_kept(points, middle + 1, last, all, keep);
 }
 
 }  // namespace cumetrics::kernels
