@@ -15,6 +15,7 @@ from . import (
     regression,
     segments,
     stand_in,
+    streaming,
 )
 
 CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
@@ -39,8 +40,12 @@ CASES: dict[str, Callable[[Scale], Iterator[Row]]] = {
     "small-bootstrap": bootstrap.small_auc,
     "auc-memory": memory.auc,
     "bootstrap-memory": memory.bootstrap,
+    "epoch": streaming.epoch,
+    "float16-stream": streaming.float16_stream,
+    "rank-memory": streaming.rank_memory,
     "command-line": command_line.auc,
     "cuda": cuda.metrics,
     "cuda-bootstrap": cuda.bootstrap,
     "cuda-memory": cuda.memory,
+    "cuda-update": streaming.update,
 }

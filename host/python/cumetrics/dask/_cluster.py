@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import uuid
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -28,10 +29,11 @@ class Attempt:
         self._ranks = range(len(workers))
         self._turns = [0] * len(workers)
         self._rounds = 0
+        self._futures: weakref.WeakSet[Any] = weakref.WeakSet()
 
     def _submit(self, task: Callable[..., Any], rank: int, *arguments: Any) -> Any:
         # Ahead of the partitions that are still to be read, so that those read are freed.
-        return self._client.submit(
+        future = self._client.submit(
             task,
             (self._name, rank),
             *arguments,
@@ -39,6 +41,8 @@ class Attempt:
             pure=False,
             priority=1,
         )
+        self._futures.add(future)
+        return future
 
     def _take_turn(self, task: Callable[..., Any], rank: int, *arguments: Any) -> Any:
         self._turns[rank] += 1
@@ -50,19 +54,19 @@ class Attempt:
 
     async def _watched(self, futures: list[Any]) -> Any:
         results = asyncio.ensure_future(self._client.gather(futures, asynchronous=True))
-        try:
-            while not (await asyncio.wait([results], timeout=_POLL_SECONDS))[0]:
-                if lost := set(self._workers) - set(await self._client.scheduler.ncores()):
-                    raise _ranks.RankLostError(f"the worker {min(lost)} is gone")
-            return results.result()
-        finally:
-            results.cancel()
+        # If it is left behind, it fails once the futures are released, and asyncio would log that.
+        results.add_done_callback(lambda own: own.cancelled() or own.exception())
+        while not (await asyncio.wait([results], timeout=_POLL_SECONDS))[0]:
+            if lost := set(self._workers) - set(await self._client.scheduler.ncores()):
+                raise _ranks.RankLostError(f"the worker {min(lost)} is gone")
+        return results.result()
 
     def _load(self, job: Job, partitions: list[Any]) -> list[Any]:
         """Each rank absorbs one block of neighbouring partitions, in order."""
         last = [self._submit(_ranks.begin, rank, job, len(self._ranks)) for rank in self._ranks]
         self._results(last)
         for number, partition in enumerate(self._client.compute(partitions)):
+            self._futures.add(partition)
             rank = number * len(self._ranks) // len(partitions)
             last[rank] = self._take_turn(_ranks.absorb, rank, number, partition, last[rank])
         return last
@@ -91,6 +95,9 @@ class Attempt:
                     return pauses[0].result
                 steps = self._round(pauses)
         finally:
+            # A traceback would keep them, and so their data on the workers.
+            for future in list(self._futures):
+                future.release()
             with contextlib.suppress(OSError):
                 self._client.run(_ranks.end, self._name, on_error="ignore")
 
