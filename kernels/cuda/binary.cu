@@ -287,13 +287,21 @@ class Batch {
   void count() {
     const auto tables = count_keys(device_, segments_, table_.get());
     const std::int64_t cells = table_cells(segments_[0].rows.prediction.dtype);
-    for (std::size_t s = 0; s < segments_.size(); ++s) {
-      const Range<std::uint64_t> keys = results_[s].tally.score_keys;
-      if (keys.empty()) continue;
-      const Buffer<std::uint64_t> own(tables, tables.get() + s * cells + 2 * keys.low);
-      const auto size = static_cast<std::int64_t>(2 * (keys.high - keys.low + 1));
-      evaluate_points(points_of_table(device_.fetch(own, size), keys.low), segments_[s].rule.scores,
-                      false, request_, results_[s]);
+    std::vector<std::vector<std::uint64_t>> used;
+    for (const BinaryStatistics& result : results_) {
+      const Range<std::uint64_t> keys = result.tally.score_keys;
+      used.emplace_back(keys.empty() ? 0 : 2 * (keys.high - keys.low + 1));
+    }
+    for (std::size_t s = 0; s < used.size(); ++s) {
+      if (used[s].empty()) continue;
+      device_.download(std::span(used[s]),
+                       tables.get() + s * cells + 2 * results_[s].tally.score_keys.low);
+    }
+    device_.synchronize();
+    for (std::size_t s = 0; s < used.size(); ++s) {
+      if (used[s].empty()) continue;
+      evaluate_points(points_of_table(used[s], results_[s].tally.score_keys.low),
+                      segments_[s].rule.scores, false, request_, results_[s]);
     }
   }
 

@@ -1,5 +1,6 @@
-// Counts of pairs of labels. Floating-point atomics would add weights in an order that differs from
-// run to run, so each warp, or each replicate's thread, has a table to itself in global memory.
+// Counts of pairs of labels. Whole numbers add up alike in any order, so unweighted rows use
+// atomics. Weights would not, so each warp, or each replicate's thread, has a table to itself in
+// global memory.
 
 #include "kernels/cuda/draws.cuh"
 #include "kernels/cuda/executor.hpp"
@@ -26,12 +27,61 @@ __device__ __forceinline__ WeightedCells load_cells(const Rows& rows, const Cell
           extras.weight[0]};
 }
 
+constexpr int thread_rows = 4;
+/// 44 KB, which holds the full table of 105 classes.
+constexpr int shared_cells = 11 << 10;
+
+/// The first cells are counted in shared memory, and any others straight in `tables`.
+__global__ void __launch_bounds__(block_threads, 2)
+    count_unweighted(const Rows* __restrict__ segments, ShareMap blocks, CellRule rule,
+                     Faults* faults, CellTally* tallies, double* tables) {
+  __shared__ unsigned counts[shared_cells];
+  const int kept = smaller(shared_cells, rule.spare_cell());
+  for (int cell = threadIdx.x; cell < kept; cell += block_threads) counts[cell] = 0;
+  __syncthreads();
+  const Share share = blocks.holding(blockIdx.x);
+  const Rows& rows = segments[share.segment];
+  double* table = tables + share.segment * rule.cells();
+  const auto add = [&](int cell) {
+    if (cell < kept) {
+      atomicAdd(&counts[cell], 1U);
+    } else if (cell != rule.spare_cell()) {
+      atomicAdd(&table[cell], 1.);
+    }
+  };
+  CellTally tally;
+  for (std::int64_t first =
+           (grid_index() - std::int64_t{share.first} * block_threads) * thread_rows;
+       first < rows.count(); first += std::int64_t{share.count} * block_threads * thread_rows) {
+    Exact truths[thread_rows];
+    Exact predictions[thread_rows];
+    load_values(rows.truth, first, truths);
+    load_values(rows.prediction, first, predictions);
+    const RowExtras<thread_rows, false> extras(rows, first);
+#pragma unroll
+    for (int i = 0; i < thread_rows; ++i) {
+      if (first + i >= rows.count()) break;
+      const CellRow row = screen_cells(rule, truths[i].value, predictions[i].value, 1,
+                                       extras.incomplete[i], rows.drop_nan, tally);
+      record(faults + share.segment, row.faults, first + i);
+      add(row.first);
+      if (!rule.full) add(row.second);
+    }
+  }
+  // This also waits for every thread's counts.
+  tally = reduce_block(tally);
+  if (threadIdx.x == 0) tallies[blockIdx.x] = tally;
+  for (int cell = threadIdx.x; cell < kept; cell += block_threads) {
+    if (counts[cell] != 0) atomicAdd(&table[cell], static_cast<double>(counts[cell]));
+  }
+}
+
 /// The first of the lanes that share a cell adds all their weights, in the lanes' order.
 __device__ __forceinline__ void add_by_warp(Exact* table, int cell, const double* weights) {
   unsigned peers = __match_any_sync(whole_warp, cell);
   if (__ffs(static_cast<int>(peers)) - 1 == threadIdx.x) {
-    double sum = weights != nullptr ? 0 : __popc(peers);
-    for (; weights != nullptr && peers != 0; peers &= peers - 1) {
+    double sum = 0;
+    for (; peers != 0; peers &= peers - 1) {
       sum += weights[__ffs(static_cast<int>(peers)) - 1];
     }
     table[cell] = moved(table[cell], sum);
@@ -41,13 +91,12 @@ __device__ __forceinline__ void add_by_warp(Exact* table, int cell, const double
 
 /// A block is one warp.
 __global__ void __launch_bounds__(warp_threads)
-    count_rows(const Rows* __restrict__ segments, ShareMap warps, CellRule rule, Faults* faults,
-               CellTally* tallies, Exact* tables) {
+    count_weighted(const Rows* __restrict__ segments, ShareMap warps, CellRule rule, Faults* faults,
+                   CellTally* tallies, Exact* tables) {
   __shared__ double weights[warp_threads];
   const Share share = warps.holding(blockIdx.x);
   const Rows& rows = segments[share.segment];
   Exact* table = tables + blockIdx.x * rule.cells();
-  const double* own_weights = rows.weighted() ? weights : nullptr;
   CellTally tally;
   for (std::int64_t first = std::int64_t{blockIdx.x - share.first} * warp_threads;
        first < rows.count(); first += std::int64_t{share.count} * warp_threads) {
@@ -55,8 +104,8 @@ __global__ void __launch_bounds__(warp_threads)
     record(faults + share.segment, row.cells.faults, first + threadIdx.x);
     weights[threadIdx.x] = row.weight;
     __syncwarp();
-    add_by_warp(table, row.cells.first, own_weights);
-    if (!rule.full) add_by_warp(table, row.cells.second, own_weights);
+    add_by_warp(table, row.cells.first, weights);
+    if (!rule.full) add_by_warp(table, row.cells.second, weights);
   }
   tally = reduce_block<CellTally, Merge, warp_threads>(tally);
   if (threadIdx.x == 0) tallies[blockIdx.x] = tally;
@@ -103,6 +152,18 @@ struct Counted {
 Counted count_segments(Device& device, std::span<const Rows> segments, const CellRule& rule) {
   const std::int64_t count = std::ssize(segments);
   const std::int64_t cells = rule.cells();
+  const Buffer<Rows> table = device.upload(segments);
+  const auto faults = device.zeroed<Faults>(count);
+  if (!segments[0].weighted()) {
+    const Shares blocks = share_blocks(device, count, 8 * block_threads * thread_rows,
+                                       [&](std::size_t s) { return segments[s].count(); });
+    const auto tallies = device.pool.take<CellTally>(blocks.total);
+    const auto tables = device.zeroed<double>(count * cells);
+    launch(device, count_unweighted, blocks.total, table.get(), blocks.map, rule, faults.get(),
+           tallies.get(), tables.get());
+    return {faults, merge_blocks(device, tallies, blocks), tables};
+  }
+
   std::int64_t rows = 0;
   for (const Rows& segment : segments) rows += segment.count();
   // A warp should read more rows than its table has cells.
@@ -114,13 +175,11 @@ Counted count_segments(Device& device, std::span<const Rows> segments, const Cel
     return larger<std::int64_t>(1, divide_up(segments[s].count(), warp_rows));
   });
 
-  const Buffer<Rows> table = device.upload(segments);
-  const auto faults = device.zeroed<Faults>(count);
   const auto tallies = device.pool.take<CellTally>(warps.total);
   const auto tables = device.zeroed<Exact>(warps.total * cells);
   const auto merged = device.pool.take<double>(count * cells);
-  launch<warp_threads>(device, count_rows, warps.total, table.get(), warps.map, rule, faults.get(),
-                       tallies.get(), tables.get());
+  launch<warp_threads>(device, count_weighted, warps.total, table.get(), warps.map, rule,
+                       faults.get(), tallies.get(), tables.get());
   launch(device, merge_tables, device.blocks_for(divide_up(count * cells, block_threads)),
          tables.get(), warps.map, cells, merged.get());
   return {faults, merge_blocks(device, tallies, warps), merged};
