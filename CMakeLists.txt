@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.24)
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CUMETRICS_ANY_COMPILER NAMES c++ g++ clang++)
+  if(NOT CUMETRICS_ANY_COMPILER)
+    message(FATAL_ERROR "There is no C++ compiler. On Debian or Ubuntu: sudo apt-get install g++")
+  endif()
+endif()
 project(cumetrics VERSION 0.1.0 LANGUAGES CXX)
 
 set(CUMETRICS_CUDA AUTO CACHE STRING "Build the CUDA backend: AUTO (if nvcc is found), ON or OFF")

@@ -24,11 +24,12 @@ cpp_files = $(sort $(shell find bench host kernels tests -regextype posix-extend
   -regex '.*(\.(cpp|cu|cuh|h|hpp)|/cuda/ptx)'))
 typed_python := bench host/examples host/python scripts tests/emulator/overlay.py
 
-.PHONY: help demo build test test-heavy test-emulated test-package lint format bench gpu-deps \
-  gpu-check clean system-packages extension configure-release configure-address configure-thread
+.PHONY: help demo build test test-heavy test-huge test-emulated test-package lint format bench \
+  bench-features gpu-deps gpu-check clean system-packages extension configure-release \
+  configure-address configure-thread
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-15s%s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-16s%s\n", $$1, $$2}'
 
 demo: extension ## Report on a real model's predictions, then time 10 million rows
 	$(bin)/cumetrics binary host/examples/breast_cancer.csv \
@@ -42,8 +43,13 @@ test: .venv/has-test build ## Run the C++ and Python tests
 	$(ctest) build/release
 	$(bin)/pytest -m "not heavy"
 
-test-heavy: .venv/has-test .venv/has-heavy extension ## Run the tests that need PyTorch
+test-heavy: .venv/has-test .venv/has-heavy extension ## Run the tests that need PyTorch, Dask or a browser
+	@$(require) chromium:chromium fonts-noto-cjk
 	$(bin)/pytest -m heavy
+
+test-huge: configure-release ## Run the tests of billions of rows
+	cmake --build build/release --target cumetrics_huge_tests
+	build/release/tests/cumetrics_huge_tests
 
 test-emulated: configure-address configure-thread ## Run the CUDA sources on the CPU, sanitized
 	cmake --build build/address
@@ -72,7 +78,11 @@ format: .venv/has-lint ## Format all code and sort the imports
 	$(bin)/ruff check --select I --fix
 	$(bin)/ruff format
 
-bench: .venv/has-peers extension ## Time each backend, then compare with other libraries
+bench: .venv/has-peers extension ## Time every metric family beside the fastest peer
+	cmake --build build/release --target cumetrics_time
+	$(bin)/python bench/matrix.py --chart build/speed.png
+
+bench-features: .venv/has-peers extension ## Time each backend, and each feature's own cases
 	cmake --build build/release --target cumetrics_bench
 	build/release/bench/cumetrics_bench
 	$(bin)/python bench/compare.py

@@ -11,6 +11,9 @@ if(CUMETRICS_WITH_CUDA)
   target_link_libraries(cumetrics_bench PRIVATE ${CUMETRICS_CUDART})
 endif()
 
+add_executable(cumetrics_time grid/time.cpp)
+target_link_libraries(cumetrics_time PRIVATE cumetrics::cumetrics cumetrics_kernels hwy::hwy)
+
 if(CUMETRICS_TESTS)
   add_test(NAME benchmarks
     COMMAND cumetrics_bench --benchmark_filter=/1000/ --benchmark_min_time=0.001)

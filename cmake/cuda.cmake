@@ -11,6 +11,7 @@ elseif(CUMETRICS_CUDA)
     # One architecture keeps the build short: this machine's GPU, or else the oldest that CUDA 13
     # supports, whose PTX the driver compiles for any later card.
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      set(for_every_gpu ${SKBUILD})
       execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
       if(no_gpu STREQUAL "0")
         set(CMAKE_CUDA_ARCHITECTURES native)
@@ -20,6 +21,13 @@ elseif(CUMETRICS_CUDA)
     endif()
     enable_language(CUDA)
     find_package(CUDAToolkit 12 REQUIRED)
+    # A wheel may go to any machine. Code for sm_80 also runs on sm_86 and sm_89, and the last
+    # architecture brings PTX for later ones.
+    if(for_every_gpu AND CUDAToolkit_VERSION VERSION_LESS 12.8)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    elseif(for_every_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 120)
+    endif()
     set(CUMETRICS_WITH_CUDA ON)
     set(CUMETRICS_CUDART CUDA::cudart_static)
   elseif(NOT CUMETRICS_CUDA STREQUAL "AUTO")

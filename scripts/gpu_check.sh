@@ -82,10 +82,10 @@ for tool in memcheck racecheck; do
 done
 finish
 
-start benchmarks 60 "$build/bench/cumetrics_bench" --benchmark_filter='/(cpu|cuda)' \
-  --benchmark_min_time=0.2
+start benchmarks 30 "$build/bench/cumetrics_bench" --benchmark_filter='/(cpu|cuda)' \
+  --benchmark_min_time=0.1
 finish
-start peers 75 "$python" bench/compare.py cuda cuda-bootstrap cuda-memory
+start peers 105 "$python" bench/compare.py cuda-{ranking,sums,upload,bootstrap,update,memory}
 finish
 
 echo "The results are in $results"

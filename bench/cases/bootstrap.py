@@ -7,6 +7,7 @@ from functools import partial
 
 import cumetrics as cm
 import numpy as np
+from grid.recipes import auc_interval
 from harness.samples import Array, binary_sample, model_scores, regression_sample
 from harness.scale import Scale
 from harness.table import Row
@@ -18,23 +19,6 @@ def our_interval(labels: object, scores: object, replicates: int) -> tuple[float
         labels, scores, metrics=["roc_auc"], ci=cm.Bootstrap(replicates), progress=False
     )
     return report.interval("roc_auc")
-
-
-def _numpy_interval(labels: Array, scores: Array, replicates: int) -> Array:
-    """Sort once; a replicate is then a count for each sorted row."""
-    positives, negatives = np.sort(scores[labels == 1]), np.sort(scores[labels == 0])
-    below = np.searchsorted(negatives, positives, "left")
-    not_above = np.searchsorted(negatives, positives, "right")
-    rows, split = len(labels), len(negatives)
-    generator = np.random.default_rng(0)
-    running = np.zeros(split + 1, np.int64)
-    values = np.empty(replicates)
-    for replicate in range(replicates):
-        counts = np.bincount(generator.integers(rows, size=rows), minlength=rows)
-        np.cumsum(counts[:split], out=running[1:])
-        pairs = running[-1] * (rows - running[-1])
-        values[replicate] = counts[split:] @ (running[below] + running[not_above]) / (2 * pairs)
-    return np.quantile(values, [0.025, 0.975])
 
 
 def _rapidstats_interval(labels: Array, scores: Array, replicates: int) -> Call:
@@ -60,9 +44,7 @@ def _race(rows: int, replicates: int, numpy_target: float, scale: Scale) -> Iter
     # Two independent 2.5% limits differ by about width / sqrt(replicates).
     tolerance = 5 * (high - low) / math.sqrt(replicates)
     peers = [
-        Peer(
-            "NumPy, sorting once", lambda: partial(_numpy_interval, *job), numpy_target, tolerance
-        ),
+        Peer("NumPy, sorting once", lambda: partial(auc_interval, *job), numpy_target, tolerance),
         Peer("rapidstats, fastest mode", partial(_rapidstats_interval, *job), 20, tolerance),
     ]
     yield from race(f"Bootstrap AUC, {rows:,} rows x {replicates:,}", ours, peers, scale)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import cumetrics as cm
 import numpy as np
+from harness.memory import command_line_peak
 from harness.samples import binary_sample
 from harness.scale import Scale
 from harness.table import Row, duration
@@ -31,15 +32,6 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 path = sys.argv[1]
 frame = pd.read_csv(path, engine="pyarrow") if path.endswith(".csv") else pd.read_parquet(path)
 print([float(f(frame["label"], frame["score"])) for f in (roc_auc_score, average_precision_score)])
-"""
-# A child's ru_maxrss starts at its parent's size, so the child reads its own peak.
-_PEAK_SCRIPT = """
-import sys
-from cumetrics.cli import main
-
-status = main(sys.argv[1:])
-print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
-sys.exit(status)
 """
 
 
@@ -86,10 +78,9 @@ def _memory(form: str, path: Path, scale: Scale) -> Iterator[Row]:
         rows = scale.rows(1e7)
         _write(path, rows, copies)
         for name, metrics in {"F1": ["f1"], "AUC and AP": _RANKING}.items():
-            kibibytes = _python("-c", _PEAK_SCRIPT, *_command(path, metrics)).split()[-1]
             yield Row(
                 f"Command line peak memory, {name}, {rows * copies:,} rows of {form}",
-                f"{int(kibibytes) * 1024 / 1e6:,.0f} MB",
+                f"{command_line_peak(_command(path, metrics)) / 1e6:,.0f} MB",
                 "the file's size",
                 f"{path.stat().st_size / 1e6:,.0f} MB",
             )

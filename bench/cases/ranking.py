@@ -5,11 +5,14 @@ from functools import partial
 
 import cumetrics as cm
 import numpy as np
+from grid.inputs import Data
+from grid.libraries import xgboost_call
+from grid.recipes import sorted_auc
 from harness.peers import FLOAT32_TOLERANCE, scikit_learn, torchmetrics
 from harness.samples import Array, binary_sample
 from harness.scale import Scale
 from harness.table import Row
-from harness.timing import Call, Peer, best_time, cost, race
+from harness.timing import Peer, best_time, cost, race
 
 FIVE_METRICS = ["roc_auc", "average_precision", "eer", "break_even", "best_f1"]
 
@@ -18,30 +21,14 @@ def our_auc(labels: object, scores: object) -> float:
     return cm.binary(labels, scores, metrics=["roc_auc"])["roc_auc"]
 
 
-def numpy_auc(labels: Array, scores: Array) -> float:
-    """Sort each class, then count the negatives below and not above each positive."""
-    is_positive = labels == 1
-    positives, negatives = scores[is_positive], scores[~is_positive]
-    positives.sort()
-    negatives.sort()
-    below = np.searchsorted(negatives, positives, "left").sum()
-    not_above = np.searchsorted(negatives, positives, "right").sum()
-    return float((below + not_above) / (2 * len(positives) * len(negatives)))
-
-
-def _xgboost_auc(labels: Array, scores: Array) -> Call:
-    """XGBoost evaluates only its own models, so this one has no trees and the scores as margin."""
-    import xgboost
-
-    matrix = xgboost.DMatrix(np.zeros((len(labels), 1), np.float32), labels, base_margin=scores)
-    booster = xgboost.train({"objective": "binary:logitraw", "eval_metric": "auc"}, matrix, 0)
-    return lambda: float(booster.eval(matrix).rpartition(":")[2])
-
-
 def _auc_peers(labels: Array, scores: Array, numpy_target: float | None) -> list[Peer]:
     return [
-        Peer("NumPy recipe", lambda: partial(numpy_auc, labels, scores), numpy_target),
-        Peer("XGBoost", partial(_xgboost_auc, labels, scores), tolerance=FLOAT32_TOLERANCE),
+        Peer("NumPy recipe", lambda: partial(sorted_auc, labels, scores), numpy_target),
+        Peer(
+            "XGBoost",
+            partial(xgboost_call, Data(labels, scores), "auc"),
+            tolerance=FLOAT32_TOLERANCE,
+        ),
         torchmetrics(
             lambda m, y, s: m.classification.binary_auroc(s, y, validate_args=False), labels, scores
         ),
@@ -56,7 +43,7 @@ def auc(scale: Scale) -> Iterator[Row]:
     yield from race(f"ROC AUC, {len(labels):,} rows", ours, _auc_peers(labels, scores, 8), scale)
     wide = labels.astype(np.int64)
     ours = best_time(partial(our_auc, wide, scores), scale)
-    recipe = Peer("NumPy recipe", lambda: partial(numpy_auc, wide, scores), at_least=8)
+    recipe = Peer("NumPy recipe", lambda: partial(sorted_auc, wide, scores), at_least=8)
     yield from race(f"ROC AUC, {len(labels):,} rows, int64 labels", ours, [recipe], scale)
 
 

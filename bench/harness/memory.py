@@ -1,11 +1,15 @@
-"""The memory that one call takes, measured in a process that has done nothing else."""
+"""The memory that one call takes."""
 
+import ctypes
 import multiprocessing
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import cumetrics as cm
 import numpy as np
 
 from .samples import Array
@@ -14,6 +18,33 @@ Job = Callable[..., object]
 Meter = Callable[[Job, list[Array]], int]
 
 _WARM_UP_ROWS = 1000
+# A child's ru_maxrss starts at its parent's size, so the child reads its own peak.
+_PEAK_SCRIPT = """
+import sys
+from cumetrics.cli import main
+
+status = main(sys.argv[1:])
+print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+sys.exit(status)
+"""
+
+
+def command_line_peak(arguments: list[str]) -> int:
+    """Of the whole process."""
+    command = [sys.executable, "-c", _PEAK_SCRIPT, *arguments]
+    return 1024 * int(
+        subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()[-1]
+    )
+
+
+def peak_in_process(call: Callable[[], object]) -> int:
+    """What a call takes once all spare memory has been returned and the high-water mark reset."""
+    cm.release_memory()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _status_bytes("VmRSS")
+    call()
+    return max(0, _status_bytes("VmHWM") - before)
 
 
 def host_peak(job: Job, arrays: list[Array]) -> int:
@@ -35,7 +66,7 @@ def device_held(job: Job, arrays: list[Array]) -> int:
 
 
 def extra_bytes(job: Job, arrays: Sequence[Array], meter: Meter = host_peak) -> int:
-    """What `job(*arrays)` takes beyond its inputs. The job must be picklable."""
+    """What `job(*arrays)` takes beyond its inputs, in a new process. The job must pickle."""
     with tempfile.TemporaryDirectory() as folder:
         # Loading files, unlike generating or unpickling arrays, leaves no earlier peak.
         paths = [Path(folder, f"{index}.npy") for index in range(len(arrays))]

@@ -49,10 +49,12 @@ def torchmetrics(
 
 
 def one_read(*arrays: Array) -> Peer:
-    """The limit for anything that looks at every input: a maximum, on every core."""
+    """The limit for anything that looks at every input: a maximum, on every core if that helps."""
 
     def prepare() -> Call:
         threads = cm.info()["threads"]
+        if sum(array.nbytes for array in arrays) < 4e6:
+            return lambda: [array.view(np.uint8).max() for array in arrays]
         pool = ThreadPoolExecutor(threads)
         parts = [part.view(np.uint8) for array in arrays for part in np.array_split(array, threads)]
         return lambda: list(pool.map(np.max, parts))

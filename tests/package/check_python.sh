@@ -1,28 +1,54 @@
 #!/bin/bash
-# Installs the package without CUDA into a new venv outside the checkout, and uses it there.
+# Installs the package into a new venv outside the checkout, and uses it there.
+# Usage: check_python.sh [sdist | checkout | git]
+# "sdist", the default, installs a wheel that is built from the sdist. CUMETRICS_CUDA=ON builds the
+# CUDA backend too.
 set -euo pipefail
 
 checkout=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
-# As deep in the checkout as the other build directories, so that ccache has most of its objects.
-build=$checkout/build/wheel
-trap 'rm -rf "$scratch" "$build"' EXIT
+trap 'rm -rf "$scratch"' EXIT
 unset PYTHONPATH
+export CUMETRICS_CUDA=${CUMETRICS_CUDA:-OFF}
 
 "${PYTHON:-python3}" -m venv "$scratch/venv"
 cd "$scratch"
-# Left alone, pip would choose the compiler by another name than CMake does, and miss the cache.
-CXX=${CXX:-c++} venv/bin/pip install --quiet "$checkout" \
-  --config-settings=build-dir="$build" \
-  --config-settings=cmake.define.CUMETRICS_CUDA=OFF \
-  --config-settings=cmake.define.CUMETRICS_STRICT="${CUMETRICS_STRICT:-OFF}" \
+# Left alone, pip would choose the compiler by another name than CMake does. With that name, and with
+# paths that match relative to the source, ccache has most of the objects.
+export CXX=${CXX:-c++}
+settings=(
+  --config-settings=build-dir=build/wheel
+  --config-settings=cmake.define.CUMETRICS_CUDA="$CUMETRICS_CUDA"
   --config-settings=cmake.define.CMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
+  --config-settings=cmake.define.CUMETRICS_STRICT="${CUMETRICS_STRICT:-OFF}"
+)
+case ${1:-sdist} in
+  sdist)
+    venv/bin/pip install --quiet build
+    venv/bin/python -m build --sdist --outdir . "$checkout" >/dev/null
+    mkdir source && tar -xf cumetrics-*.tar.gz -C source --strip-components 1
+    CCACHE_BASEDIR=$scratch/source venv/bin/pip wheel --quiet --no-deps ./source "${settings[@]}"
+    rm -r source
+    venv/bin/pip install --quiet cumetrics-*.whl
+    ;;
+  checkout)
+    trap 'rm -rf "$scratch" "$checkout/build/wheel"' EXIT
+    CCACHE_BASEDIR=$checkout venv/bin/pip install --quiet "$checkout" "${settings[@]}"
+    ;;
+  git)
+    TMPDIR=$scratch CCACHE_BASEDIR=$scratch venv/bin/pip install --quiet "git+file://$checkout" "${settings[@]}"
+    ;;
+  *) exit 2 ;;
+esac
 
 venv/bin/cumetrics binary "$checkout/host/examples/breast_cancer.csv" \
-  --label diagnosis --positive malignant --score logistic --bootstrap 200 --json >report.json
+  --label diagnosis --positive malignant --score logistic --bootstrap 200 \
+  --plot figures.png --report page.html --json >report.json
 
-venv/bin/python <<'EOF'
+venv/bin/python <<'END'
 import json
+import os
+import re
 import sys
 from pathlib import Path
 
@@ -31,10 +57,23 @@ import cumetrics as cm
 package = Path(cm.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
-assert not cm.info()["built_with_cuda"]
+assert cm.info()["built_with_cuda"] == (os.environ["CUMETRICS_CUDA"] == "ON")
 assert cm.binary([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])["roc_auc"] == 0.75
+
+loaded = set(re.findall(r"/\S*/lib(?:hwy|tbb\.)\S*", Path("/proc/self/maps").read_text()))
+assert loaded and all(Path(path).is_relative_to(package) for path in loaded), loaded
 
 auc = json.loads(Path("report.json").read_text())["results"][0]["metrics"]["roc_auc"]
 assert auc["low"] < auc["value"] < auc["high"] and round(auc["value"], 4) == 0.9953, auc
+assert Path("figures.png").read_bytes().startswith(b"\x89PNG")
+assert "0.9953" in Path("page.html").read_text()
 print("The installed Python package works.")
-EOF
+END
+
+if [[ $CUMETRICS_CUDA == ON && -z ${CUDAARCHS:-} ]]; then
+  code=$(cuobjdump --list-elf --list-ptx venv/lib/*/site-packages/cumetrics/_core.*.so)
+  for kind in sm_{75,80,90,100,120}.cubin sm_120.ptx; do
+    grep -q "$kind" <<<"$code" || { echo "The extension has no $kind" >&2 && exit 1; }
+  done
+  du -h venv/lib/*/site-packages/cumetrics/_core.*.so
+fi

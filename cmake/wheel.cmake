@@ -1,0 +1,22 @@
+# Puts the shared libraries that the extension needs into the wheel, with their licences.
+function(cumetrics_bundle extension)
+  foreach(library IN LISTS ARGN)
+    get_target_property(type ${library} TYPE)
+    if(NOT type STREQUAL "SHARED_LIBRARY")
+      continue()
+    endif()
+    get_target_property(location ${library} LOCATION)
+    file(REAL_PATH ${location} file)
+    # A wheel holds no links, so the file takes the name that the loader asks for.
+    install(FILES ${file} DESTINATION cumetrics/libs RENAME $<TARGET_SONAME_FILE_NAME:${library}>)
+  endforeach()
+  file(GLOB notices /usr/share/doc/libhwy-dev/copyright /usr/share/doc/libtbb-dev/copyright)
+  foreach(notice IN LISTS notices)
+    string(REGEX MATCH "lib[a-z]+" name ${notice})
+    install(FILES ${notice} DESTINATION cumetrics/libs RENAME ${name}.copyright)
+  endforeach()
+  install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION cumetrics/libs OPTIONAL)
+  # Unlike a RUNPATH, an RPATH also serves the libraries' own dependencies.
+  set_target_properties(${extension} PROPERTIES INSTALL_RPATH $ORIGIN/libs)
+  target_link_options(${extension} PRIVATE LINKER:--disable-new-dtags)
+endfunction()
