@@ -195,3 +195,16 @@ def test_help_has_valid_examples(command: str, capsys: pytest.CaptureFixture[str
     assert examples
     for example in examples:
         parse_arguments(shlex.split(example)[1:])
+
+
+def test_reasons_name_the_columns(tmp_path):
+    path = table(tmp_path, "price,a,b,shop 0,1,5,x 2,3,5,x 4,4,5,y 4,6,5,y")
+    flags = "--label price --score a,b --by shop --metrics mape,r2,pearson"
+    results = document("regression", path, flags)["results"]
+    assert {metric.get("reason") for each in results for metric in each["metrics"].values()} == {
+        None,
+        'column "price" has a zero',
+        'column "price" is constant',
+        'column "b" is constant',
+    }
+    assert "y_true" not in run("regression", path, flags).out

@@ -268,3 +268,9 @@ def test_a_first_row_of_rare_words_is_not_taken_for_a_header(tmp_path: Path) -> 
 def test_a_repeated_header_is_not_a_class(tmp_path: Path) -> None:
     path = running.table(tmp_path, "y,p cat,cat y,p cat,dog")
     assert "line 3" in running.refusal("multiclass", path, "--label y --prediction p")
+
+
+def test_a_header_and_a_row_that_together_outgrow_the_first_block(tmp_path):
+    long = "x" * (5 << 20)
+    path = table(tmp_path, f"y,s,{long} 1,0.75,{long} 0,0.25,x")
+    assert numbers(batches(path)) == [0.75, 0.25]

@@ -54,3 +54,13 @@ def test_unsigned_errors_do_not_wrap():
 def test_tied_gains_are_shared_even_when_ties_are_ignored():
     rows = [[3, 0]], [[1, 1]]
     assert metrics.ndcg_score(*rows, k=1, ignore_ties=True) == 0.5
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+@pytest.mark.parametrize("name", ["r2_score", "explained_variance_score"])
+def test_targets_whose_squares_do_not_fit_are_not_taken_for_constant(name, scale):
+    y_true = np.array([[1, 1, 3], [2, 2, 3], [4, 4, 3]]) * [scale, scale, 1]
+    y_pred = np.array([[2, 1, 3], [2, 2, 3], [3, 4, 3]]) * [scale, scale, 1]
+    with pytest.warns(RuntimeWarning, match="rescale"):
+        scores = getattr(metrics, name)(y_true, y_pred, multioutput="raw_values")
+    np.testing.assert_equal(scores, [np.nan, 1, 1])

@@ -17,6 +17,14 @@ def is_missing(value: Any) -> bool:
     return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
+def is_plain(values: object) -> bool:
+    """Whether this is a NumPy array that the core reads as it is."""
+    if type(values) is not np.ndarray:
+        return False
+    dtype = values.dtype
+    return dtype.kind in "biuf" and dtype.isnative and dtype.itemsize <= 8
+
+
 def is_tensor(values: object) -> bool:
     """PyArrow has DLPack too, but not for nulls or booleans."""
     return (
@@ -70,7 +78,9 @@ def to_numpy(values: object, argument: str) -> NDArray[Any]:
     elif array.dtype == np.float64 and _may_have_rounded(values, array):
         array = np.array(_as_list(values), dtype=object)
     if array.dtype == object:
-        return _numbers_if_possible(array, argument)
+        array = _numbers_if_possible(array, argument)
+    if array.dtype.kind == "f" and array.dtype.itemsize > 8:
+        raise InputError(f"{argument} is {array.dtype}, which is never narrowed; make it float64")
     if array.dtype.name == "bfloat16":
         return array.astype(np.float32)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
@@ -84,7 +94,10 @@ def _numbers_if_possible(array: NDArray[Any], argument: str) -> NDArray[Any]:
     values = [math.nan if is_missing(value) else value for value in array.flat]
     converted = np.array(values)
     if converted.dtype == object:
-        converted = converted.astype(np.float64)
+        try:
+            converted = converted.astype(np.float64)
+        except OverflowError:
+            raise InputError(f"{argument} has a number that is too large for a float64") from None
     if converted.dtype.kind == "f":
         for row, (value, rounded) in enumerate(zip(values, converted.tolist(), strict=True)):
             if isinstance(value, numbers.Integral) and int(value) != rounded:
@@ -97,9 +110,7 @@ def _numbers_if_possible(array: NDArray[Any], argument: str) -> NDArray[Any]:
 
 def as_array(values: Any, argument: str) -> Any:
     """A NumPy array of numbers, or a tensor. Neither is copied."""
-    if type(values) is np.ndarray and values.dtype.kind in "biuf" and values.dtype.isnative:
-        return values
-    if is_tensor(values):
+    if is_plain(values) or is_tensor(values):
         return values
     array = to_numpy(values, argument)
     if array.dtype.kind in "biuf":

@@ -1,5 +1,6 @@
 """Labels, ids and keys, which may be text."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import is_missing, is_tensor, numeric, plain, to_numpy
+from ._arrays import is_missing, is_plain, is_tensor, numeric, plain, to_numpy
 from ._core import InputError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Coded:
     names: Sequence[Any]
 
 
-def _factorize(array: NDArray[Any]) -> Coded:
+def _factorize(array: NDArray[Any], argument: str) -> Coded:
     flat = array.reshape(-1)
     if array.dtype.kind in "US" and flat.size:
         # Hashing in place avoids making a Python string of every row.
@@ -41,7 +42,12 @@ def _factorize(array: NDArray[Any]) -> Coded:
         coarse = flat.astype(f"{array.dtype.kind}8[us]")
         flat = coarse if np.array_equal(coarse, flat, equal_nan=True) else flat
     values = flat.tolist()
-    index = dict.fromkeys(values, -1)
+    try:
+        index = dict.fromkeys(values, -1)
+    except TypeError as error:
+        raise InputError(
+            f"{argument} has a value that is neither a number nor text: {error}"
+        ) from None
     names = [value for value in index if not is_missing(value)]
     index.update(zip(names, range(len(names)), strict=True))
     codes = np.fromiter(map(index.__getitem__, values), np.int64, len(values))
@@ -55,14 +61,16 @@ def coded(values: Any, argument: str, convert: Convert = numeric) -> Any:
         if codes.size and (codes.dtype.kind not in "iu" or codes.max() >= len(values.names)):
             raise InputError(f"{argument} has codes that are not positions in its names")
         return Coded(codes, [plain(name) for name in values.names])
-    if is_tensor(values) or (type(values) is np.ndarray and values.dtype.kind in "biuf"):
+    if is_plain(values) or is_tensor(values):
         return convert(values, argument)
     if hasattr(values, "factorize") and values.dtype.kind == "O":
-        codes, names = values.factorize()
-        if any(isinstance(name, str) for name in names):
-            return Coded(codes, names.tolist())
+        # A value that cannot be hashed is refused below, by name.
+        with contextlib.suppress(TypeError):
+            codes, names = values.factorize()
+            if any(isinstance(name, str) for name in names):
+                return Coded(codes, names.tolist())
     array = to_numpy(values, argument)
-    return convert(array, argument) if array.dtype.kind in "biufc" else _factorize(array)
+    return convert(array, argument) if array.dtype.kind in "biufc" else _factorize(array, argument)
 
 
 def with_nan(codes: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
@@ -117,7 +125,7 @@ def coded_keys(by: Any, convert: Convert = numeric) -> Any:
     for column in by:
         own = coded(column, "by") if isinstance(column, Coded) else None
         if not isinstance(own, Coded):
-            own = _factorize(to_numpy(column, "by"))
+            own = _factorize(to_numpy(column, "by"), "by")
         if own.codes.ndim != 1:
             raise InputError(f"by has an array of shape {own.codes.shape} among its columns")
         if joint.names != [()] and len(own.codes) != len(joint.codes):

@@ -1,7 +1,6 @@
 """One call of the core, with the options that every task has."""
 
 import contextlib
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
@@ -13,7 +12,7 @@ from ._devices import exporter
 from ._estimate import UndefinedMetricWarning
 from ._intervals import Bootstrap, DeLong
 from ._labels import slice_keys, unit_ids
-from ._progress import ProgressBar
+from ._progress import ProgressBar, on_terminal
 from ._report import Fields
 from ._tasks import Prepared, listed
 
@@ -36,11 +35,11 @@ def clusters_of(ci: object) -> object:
 @contextlib.contextmanager
 def progress_for(resampled: bool, progress: Progress) -> Iterator[Callable[[float], object] | None]:
     """The callback for the core: the user's own, or a bar that is cleared afterwards."""
-    by_default = progress is None and sys.stderr and sys.stderr.isatty()
+    by_default = progress is None and on_terminal()
     if not (resampled and (progress is True or by_default)):
         yield progress if callable(progress) else None
         return
-    bar = ProgressBar()
+    bar = ProgressBar("bootstrap")
     try:
         yield bar
     finally:

@@ -15,6 +15,7 @@ from .messages import UsageError, printable, say
 from .outputs import check_outputs, write_outputs
 from .paths import Paths
 from .reader import limit_threads
+from .rephrase import rephrase_reasons
 from .slices import note_lookalikes, slice_values
 from .targets import targets_for
 
@@ -33,6 +34,7 @@ def evaluate(args: Namespace) -> str:
     write_outputs(args, result, paths, columns)
 
     found = with_names(result, partial(slice_values, columns.by), columns.hard)
+    rephrase_reasons(found, columns)
     note = inputs.picked and f"using {inputs.picked}"
     if not args.json:
         return f"{printable(note)}\n\n{printed(found)}" if note else printed(found)

@@ -1,7 +1,10 @@
 """The library's errors, which speak of arguments and rows, in terms of columns, lines and flags."""
 
+import dataclasses
+import functools
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from .columns import Columns
 from .messages import quoted
@@ -32,7 +35,9 @@ _ROW = r", (?P<which>the first|one of them)(?: at)? row (?P<row>\d+)"
 _QUOTED = r'"[^"]*"'
 
 
-def rephrase(message: str, chosen: Columns, batch: Batch | None, partial: bool) -> str:
+def rephrase(
+    message: str, chosen: Columns, batch: Batch | None = None, partial: bool = False
+) -> str:
     """`batch` has the rows that the message counts; `partial` if the input has others too."""
     columns = {name: getattr(chosen, name) for name in ("weights", "cluster", "group", "by")}
     columns["y_true"] = chosen.labels
@@ -64,6 +69,19 @@ def rephrase(message: str, chosen: Columns, batch: Batch | None, partial: bool) 
     if place and len(columns[subject]) == 1:
         return f"{place}: the column{rest}"
     return f"{f'{place}: ' if place else ''}{_name(columns[subject])}{rest}"
+
+
+def rephrase_reasons(found: dict[str, Any], chosen: Columns) -> None:
+    """Rewrites, in a result's `to_dict()`, the reasons beside its undefined values."""
+    for report in found.get("results", [found]):
+        models = chosen.models
+        own = {name: models[name] for name in models if report.get("model", name) == name}
+        columns = dataclasses.replace(chosen, models=own)
+        reword = functools.cache(functools.partial(rephrase, chosen=columns))
+        for part in (report, *report.get("slices", ())):
+            for metric in part["metrics"].values():
+                for key in metric.keys() & {"reason", "interval_reason"}:
+                    metric[key] = reword(metric[key])
 
 
 def _at_fault(batch: Batch, row: int, columns: Sequence[Column]) -> Column:

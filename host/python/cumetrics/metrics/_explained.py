@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _calls
 from ._calls import Array, Floats
@@ -33,9 +34,23 @@ def _variances(values: Array, weights: Array) -> Floats:
     return np.fmax(mean_square / (1 - r2), 0)
 
 
-def _settled(scores: Floats, losses: Floats, force_finite: bool) -> Floats:
+def _is_out_of_range(outputs: Outputs) -> NDArray[np.bool_]:
+    """The outputs with errors, and with targets whose squared deviations may not fit a float64."""
+    truth = outputs.truth
+    largest = _calls.regression(truth, _constant(0, truth), outputs.weights, "max_error")[0]
+    extreme = (largest > 1e140) | ((largest > 0) & (largest < 1e-130))
+    return extreme & (outputs.evaluate("max_error")[0] != 0) if extreme.any() else extreme
+
+
+def _settled(outputs: Outputs, scores: Floats, losses: Floats, force_finite: bool) -> Floats:
     """Where a constant prediction has no loss, the score is 1 without any loss and otherwise 0."""
-    constant = np.isnan(scores) & (losses == losses)
+    undefined = np.isnan(scores)
+    if not undefined.any():
+        return scores
+    out_of_range = undefined & _is_out_of_range(outputs)
+    if out_of_range.any():
+        warn("y_true is too large or too small for float64 sums; rescale it", RuntimeWarning)
+    constant = undefined & ~out_of_range & (losses == losses)
     if force_finite:
         return np.where(constant, losses == 0, scores)
     if constant.any():
@@ -69,7 +84,7 @@ def r2_score(
     if _is_too_short(outputs, "R2"):
         return math.nan
     scores, losses = outputs.evaluate("r2", "mse")
-    return _averaged(outputs, _settled(scores, losses, force_finite))
+    return _averaged(outputs, _settled(outputs, scores, losses, force_finite))
 
 
 def explained_variance_score(
@@ -86,7 +101,8 @@ def explained_variance_score(
     scores = outputs.evaluate("explained_variance")[0]
     if np.isnan(scores).any():
         # Against a constant target, the errors vary as the predictions do.
-        scores = _settled(scores, _variances(outputs.prediction, outputs.weights), force_finite)
+        losses = _variances(outputs.prediction, outputs.weights)
+        scores = _settled(outputs, scores, losses, force_finite)
     return _averaged(outputs, scores)
 
 
@@ -108,7 +124,7 @@ def d2_pinball_score(
         # Always predicting the lowest or the highest target has no loss.
         return outputs.averaged((outputs.evaluate(loss)[0] == 0).astype(np.float64))
     scores, losses = outputs.evaluate(f"d2_{loss}", loss)
-    return outputs.averaged(_settled(scores, losses, force_finite=True))
+    return outputs.averaged(_settled(outputs, scores, losses, force_finite=True))
 
 
 def d2_absolute_error_score(

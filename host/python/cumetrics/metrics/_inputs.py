@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import is_tensor, to_numpy
+from .._arrays import is_plain, is_tensor, to_numpy
 from ._calls import Array, compiled, extent, row_mean
 from ._signals import invalid
 
@@ -17,10 +17,6 @@ _DLPACK_CPU = 1
 
 def is_sparse(values: object) -> bool:
     return hasattr(values, "tocsr")
-
-
-def is_plain(values: object) -> bool:
-    return type(values) is np.ndarray and values.dtype.kind in "biuf" and values.dtype.isnative
 
 
 def check_array_like(values: object, argument: str) -> None:
@@ -61,7 +57,10 @@ def _converted(values: ArrayLike, argument: str) -> Array:
         values = on_host(values)
     array = to_numpy(values, argument)
     if array.dtype == object:
-        array = array.astype(np.float64)
+        try:
+            array = array.astype(np.float64)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"{argument} must hold real numbers: {error}") from None
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{argument} must hold real numbers, but its dtype is {array.dtype}")
     return array

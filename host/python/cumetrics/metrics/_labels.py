@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import is_tensor
+from .._arrays import is_plain, is_tensor
 from .._labels import Coded, coded
 from . import _calls
 from ._calls import Array
-from ._inputs import ArrayLike, as_array, check_array_like, is_plain
+from ._inputs import ArrayLike, as_array, check_array_like
 from ._options import is_real
 
 

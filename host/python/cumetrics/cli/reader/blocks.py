@@ -54,8 +54,11 @@ def blocks(path: str, file: IO[bytes], encoding: str | None, quotes: bool) -> It
             # A quote that stays open beyond the limit is a stray one, or part of a cell's text.
             end = _before_open_quote(data, end) or (end if len(data) > LONGEST_LINE else 0)
         data, rest = data[:end], data[end:]
-        if data:
-            block = Block(data, line, count_lines(data))
+        block = Block(data, line, count_lines(data))
+        if line == 1 and block.lines == 1:
+            # A header waits for its first row, which the layout needs.
+            rest = data + rest
+        elif data:
             line += block.lines
             yield block
 
