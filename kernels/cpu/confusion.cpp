@@ -16,7 +16,7 @@ BinaryTally BinaryTile<Word>::read(std::int64_t begin, int size, Faults& faults)
     classify<std::uint32_t>(size, tally, faults);
   }
   tally.rows.used = count;
-  count_cells(tally);
+  if (rows.weighted()) weigh_cells(tally);
   return tally;
 }
 
@@ -36,18 +36,27 @@ void BinaryTile<Word>::classify(int size, BinaryTally& tally, Faults& faults) {
   screened_ = !sound || (rule.ignore.present && seen.contains(rule.ignore.key));
   if (screened_) screen_rows<LabelWord>(label_keys, sound, tally, faults);
 
-  const Range<LabelWord> negatives = vectorized(
-      [in = label_keys.values, out = labels.values, used = count, positive = rule.positive] {
+  const auto [negatives, sums] =
+      vectorized([in = label_keys.values, key = keys.values, out = labels.values, used = count,
+                  positive = rule.positive, threshold = rule.threshold] {
         std::uint32_t* __restrict marks = out;
         Range<LabelWord> others;
+        std::uint32_t actual = 0;
+        // Those that are also positive count in the upper half.
+        std::uint32_t predicted = 0;
         for (int i = 0; i < used; ++i) {
           const auto mask = static_cast<LabelWord>(LabelWord{0} - positive.is(in[i]));
-          marks[i] = mask & 1;
+          const auto mark = static_cast<std::uint32_t>(mask & 1);
+          marks[i] = mark;
           others = merge(others, {in[i] | mask, in[i] & ~mask});
+          actual += mark;
+          predicted += (1 | mark << 16) & (0U - threshold.is_reached_by(key[i]));
         }
-        return others;
+        return std::pair{others, std::array{actual, predicted & 0xffff, predicted >> 16}};
       });
   if (!negatives.empty()) tally.negative_label_keys = {negatives.low, negatives.high};
+  tally.positive_rows = sums[0];
+  tally.confusion = confusion_of(count, sums[0], sums[1], sums[2]);
 }
 
 template <class Word>
@@ -104,24 +113,12 @@ void BinaryTile<Word>::screen_rows(LabelWord* label_keys, bool only_ignoring, Bi
 }
 
 template <class Word>
-void BinaryTile<Word>::count_cells(BinaryTally& tally) const {
+void BinaryTile<Word>::weigh_cells(BinaryTally& tally) const {
   const Word* key = keys;
   const std::uint32_t* label = labels;
   const double* weight = weights;
   const OptionalKey threshold = rule.threshold;
   const int size = count;
-  const auto [positives, predicted, both] = vectorized([=] {
-    std::array<std::uint32_t, 3> sums = {};
-    for (int i = 0; i < size; ++i) {
-      const std::uint32_t reached = threshold.is_reached_by(key[i]);
-      sums = {sums[0] + label[i], sums[1] + reached, sums[2] + (label[i] & reached)};
-    }
-    return sums;
-  });
-  tally.positive_rows = positives;
-  tally.confusion = confusion_of(size, positives, predicted, both);
-  if (!rows.weighted()) return;
-
   const auto by_prediction = [=](std::uint32_t wanted) {
     return vectorized([=] {
       return Lanes{size}.sums([=](int i) {

@@ -33,7 +33,7 @@ class BinaryTile {
   void classify(int size, BinaryTally& tally, Faults& faults);
   template <class LabelWord>
   void screen_rows(LabelWord* label_keys, bool only_ignoring, BinaryTally& tally, Faults& faults);
-  void count_cells(BinaryTally& tally) const;
+  void weigh_cells(BinaryTally& tally) const;
 
   std::int64_t begin_ = 0;
   bool screened_ = false;

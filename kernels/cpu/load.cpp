@@ -68,6 +68,29 @@ void load_values(const ArrayView& view, std::int64_t begin, int count, double* v
   });
 }
 
+std::optional<bool> load_errors(const Rows& rows, std::int64_t begin, int count, double* targets,
+                                double* predictions, double* errors) {
+  std::optional<bool> finite;
+  with_constant<dtype_count>(rows.truth.dtype, [&]<class Type>(Type) {
+    if constexpr (encoding_of(Type::value).kind == Encoding::Kind::floating) {
+      if (rows.prediction.dtype != Type::value) return;
+      TileArray<Bits<Type::value>> spare[2];
+      finite = vectorized([=, truth = contiguous(rows.truth, begin, count, spare[0]),
+                           predicted = contiguous(rows.prediction, begin, count, spare[1])] {
+        FiniteCheck check;
+#pragma GCC ivdep
+        for (int i = 0; i < count; ++i) {
+          const double target = targets[i] = decode(truth[i], Type::value).value;
+          const double prediction = predictions[i] = decode(predicted[i], Type::value).value;
+          check.add(errors[i] = target - prediction);
+        }
+        return check.passed();
+      });
+    }
+  });
+  return finite;
+}
+
 Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights) {
   load_values(view, begin, count, weights);
   return range_of_weights(weights, count);

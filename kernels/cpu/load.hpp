@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <cumetrics/array.hpp>
+#include <optional>
 
 #include "kernels/cpu/shuffles.hpp"
 #include "kernels/math/cells.hpp"
@@ -51,7 +52,25 @@ Range<std::uint64_t> load_keys(const ArrayView& view, std::int64_t begin, int co
 void load_values(const ArrayView& view, std::int64_t begin, int count, double* values,
                  double* residues = nullptr);
 
-/// Returns their extremes, or an empty range if one is not finite and positive.
+/// Whether some values are all finite, in a form that vectorises.
+class FiniteCheck {
+ public:
+  /// Only an exponent of all ones carries into the top bit.
+  void add(double value) {
+    carries_ |= bits_as<std::uint64_t>(magnitude(value)) + (std::uint64_t{1} << 52);
+  }
+  [[nodiscard]] bool passed() const { return carries_ >> 63 == 0; }
+
+ private:
+  std::uint64_t carries_ = 0;
+};
+
+/// In one pass, for targets and predictions of one floating dtype; otherwise it does nothing.
+/// Returns whether the errors are all finite.
+std::optional<bool> load_errors(const Rows& rows, std::int64_t begin, int count, double* targets,
+                                double* predictions, double* errors);
+
+/// These two return their extremes, or an empty range if one is not finite and positive.
 Range<double> range_of_weights(const double* weights, int count);
 Range<double> load_weights(const ArrayView& view, std::int64_t begin, int count, double* weights);
 

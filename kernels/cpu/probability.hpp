@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/cpu/confusion.hpp"
 #include "kernels/math/probability.hpp"
 
@@ -17,7 +19,12 @@ class ProbabilityTile {
   double sum(const Term& term);
 
  private:
+  void compute_losses();
+  [[nodiscard]] std::optional<double> total_loss() const;
+
   int count_ = 0;
+  bool logits_ = false;
+  bool has_losses_ = false;
   const double* weights_ = nullptr;
   const double* probabilities_ = nullptr;
   TileArray<double> labels_;

@@ -30,11 +30,14 @@ RowCounts RegressionTile::read(const Rows& rows, std::int64_t begin, int size, F
     std::fill_n(target_residues_.values, count_, 0.);
     std::fill_n(prediction_residues_.values, count_, 0.);
   }
-  load_values(rows.truth, begin, count_, targets_, target_residues_);
-  load_values(rows.prediction, begin, count_, predictions_, prediction_residues_);
+  std::optional<bool> finite = load_errors(rows, begin, count_, targets_, predictions_, errors_);
+  if (!finite) {
+    load_values(rows.truth, begin, count_, targets_, target_residues_);
+    load_values(rows.prediction, begin, count_, predictions_, prediction_residues_);
+    finite = compute_errors();
+  }
   const bool odd_weights = weighted_ && load_weights(rows.weights, begin, count_, weights_).empty();
-  const bool finite = compute_errors();
-  const RowCounts counts = finite && !odd_weights && !any_incomplete(rows, begin, count_)
+  const RowCounts counts = *finite && !odd_weights && !any_incomplete(rows, begin, count_)
                                ? RowCounts{.used = count_}
                                : screen_rows(rows, begin, faults);
 
@@ -55,14 +58,9 @@ RowCounts RegressionTile::read(const Rows& rows, std::int64_t begin, int size, F
 bool RegressionTile::compute_errors() {
   const auto compute = [this](auto view) {
     return vectorized([this, view, count = count_] {
-      // Only an exponent of all ones carries into the top bit.
-      std::uint64_t carries = 0;
-      for (int i = 0; i < count; ++i) {
-        const double error = view.target(i) - view.prediction(i);
-        errors_[i] = error;
-        carries |= bits_as<std::uint64_t>(magnitude(error)) + (std::uint64_t{1} << 52);
-      }
-      return carries >> 63 == 0;
+      FiniteCheck check;
+      for (int i = 0; i < count; ++i) check.add(errors_[i] = view.target(i) - view.prediction(i));
+      return check.passed();
     });
   };
   return with_residues_ ? compute(View<true>{*this}) : compute(View<false>{*this});

@@ -93,6 +93,13 @@ struct Lanes {
     return {collapse(first, add), collapse(second, add)};
   }
 
+  /// Writes each lane's product.
+  template <class Formula>
+  void multiply(double* products, Formula formula) const {
+    for (int lane = 0; lane < width; ++lane) products[lane] = 1;
+    visit([&](int lane, int i) { products[lane] *= formula(i); });
+  }
+
   template <class Weight, class Value>
   auto first_weighted(Weight weight, Value value) const {
     int i = 0;
