@@ -34,13 +34,10 @@ void halve(RowSample& sample) {
   }
 }
 
-std::vector<double> values_at(kernels::Executor& executor, const ArrayView& view,
-                              const ArrayView& order) {
-  const kernels::Column placed =
-      executor.gather(view, static_cast<const std::uint64_t*>(order.data), order.rows);
-  const kernels::Column own = executor.to_host(placed.view);
-  std::vector<double> values(order.rows);
-  for (std::int64_t row = 0; row < order.rows; ++row) values[row] = double_at(own.view, row);
+std::vector<double> values_of(kernels::Executor& executor, const ArrayView& view) {
+  const kernels::Column own = executor.to_host(view);
+  std::vector<double> values(view.rows);
+  for (std::int64_t row = 0; row < view.rows; ++row) values[row] = double_at(own.view, row);
   return values;
 }
 
@@ -87,32 +84,56 @@ RowSample merge(RowSample a, RowSample b) {
   return a;
 }
 
-RowSample sample_rows(const Table& table) {
-  kernels::Executor& executor = *table.executor;
+GatheredSample::GatheredSample(const Table& table, std::int64_t earlier_rows, const Place& place)
+    : outputs_(std::min(table.rows.truth.columns, most_sampled_outputs)) {
   const kernels::Rows& rows = table.rows;
-  RowSample sample;
-  while (rows.count() > sample.spacing * most_sampled_rows) sample.spacing *= 2;
-  sample.columns.resize(2 * std::min(rows.truth.columns, most_sampled_outputs));
-  if (rows.count() == 0) return sample;
-
-  const kernels::Column order = place_vector(executor, spread_rows(rows.count(), sample.spacing));
-  const auto optional = [&](const ArrayView& view, double otherwise) {
-    return view.data != nullptr ? values_at(executor, view, order.view)
-                                : std::vector<double>(order.view.rows, otherwise);
+  while (earlier_rows + rows.count() > spacing_ * most_sampled_rows) spacing_ *= 2;
+  if (rows.count() == 0) return;
+  const std::vector<std::uint64_t> chosen = spread_rows(rows.count(), spacing_);
+  const kernels::Column order = place(chosen);
+  const auto gathered = [&](ArrayView view) -> kernels::Column {
+    if (view.data == nullptr) return {};
+    view.columns = std::min(view.columns, outputs_);
+    return table.executor->gather(view, static_cast<const std::uint64_t*>(order.view.data),
+                                  std::ssize(chosen));
   };
-  const std::vector<double> weights = optional(rows.weights, 1);
-  const std::vector<double> incomplete = optional(rows.incomplete, 0);
-  for (std::size_t j = 0; j < sample.columns.size(); j += 2) {
-    const kernels::Rows output = rows.output(static_cast<std::int64_t>(j / 2));
-    auto& actual = sample.columns[j] = values_at(executor, output.truth, order.view);
-    auto& predicted = sample.columns[j + 1] = values_at(executor, output.prediction, order.view);
-    for (std::size_t i = 0; i < actual.size(); ++i) {
+  columns_ = {gathered(rows.truth), gathered(rows.prediction), gathered(rows.weights),
+              gathered(rows.incomplete)};
+}
+
+RowSample GatheredSample::fetch(kernels::Executor& executor) const {
+  RowSample sample{spacing_, std::vector<std::vector<double>>(2 * outputs_)};
+  const auto& [truth, prediction, given_weights, given_incomplete] = columns_;
+  const std::int64_t rows = truth.view.rows;
+  if (rows == 0) return sample;
+  const auto optional = [&](const ArrayView& view, double otherwise) {
+    return view.data != nullptr ? values_of(executor, view) : std::vector<double>(rows, otherwise);
+  };
+  const std::vector<double> weights = optional(given_weights.view, 1);
+  const std::vector<double> incomplete = optional(given_incomplete.view, 0);
+  for (std::int64_t j = 0; j < outputs_; ++j) {
+    auto& actual = sample.columns[2 * j] = values_of(executor, truth.view.column(j));
+    auto& predicted = sample.columns[2 * j + 1] = values_of(executor, prediction.view.column(j));
+    for (std::int64_t i = 0; i < rows; ++i) {
       const kernels::Verdict verdict =
           kernels::screen_regression(actual[i], predicted[i], weights[i], incomplete[i] != 0, true);
       if (verdict.fate != kernels::Fate::used) actual[i] = predicted[i] = undefined;
     }
   }
   return sample;
+}
+
+std::int64_t GatheredSample::bytes() const {
+  std::int64_t bytes = 0;
+  for (const auto& [view, owner] : columns_)
+    bytes += view.rows * view.columns * size_of(view.dtype);
+  return bytes;
+}
+
+RowSample sample_rows(const Table& table) {
+  kernels::Executor& executor = *table.executor;
+  const auto place = [&](const auto& order) { return place_vector(executor, order); };
+  return GatheredSample(table, 0, place).fetch(executor);
 }
 
 }  // namespace cumetrics::core

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cumetrics/report.hpp>
+#include <functional>
 
 #include "host/core/table.hpp"
 
@@ -35,7 +36,25 @@ void fields(Archive& archive, RowSample& sample) {
 
 RowSample merge(RowSample a, RowSample b);
 
-/// The table is one slice.
+/// A `RowSample` that is still in the backend's memory. The table is one slice.
+class GatheredSample {
+ public:
+  /// Puts the positions of the chosen rows in the backend's memory.
+  using Place = std::function<kernels::Column(const std::vector<std::uint64_t>&)>;
+
+  /// The spacing suits a sample that is to be merged with one of `earlier_rows`.
+  GatheredSample(const Table& table, std::int64_t earlier_rows, const Place& place);
+
+  [[nodiscard]] RowSample fetch(kernels::Executor& executor) const;
+  [[nodiscard]] std::int64_t bytes() const;
+
+ private:
+  std::int64_t outputs_;
+  std::int64_t spacing_ = 1;
+  /// The truth, the predictions, the weights and `Rows::incomplete`.
+  std::array<kernels::Column, 4> columns_;
+};
+
 RowSample sample_rows(const Table& table);
 
 }  // namespace cumetrics::core

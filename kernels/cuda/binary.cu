@@ -271,6 +271,7 @@ class Batch {
            readings.get());
     const std::int64_t width = std::ssize(request_.terms);
     std::vector<double> sums(count * width);
+    const AwaitOnThrow await(device_);
     device_.download(std::span(sums), sum().get());
 
     for (const Reading& reading : device_.fetch(readings, count)) {

@@ -141,6 +141,7 @@ ReplicateCurves CudaExecutor::resample_curve(const Ranking& ranking,
 
   ReplicateCurves result;
   result.values.resize(draws.count * width);
+  const AwaitOnThrow await(device);
   device.download(std::span(result.values), values.get());
   for (const JoinedWalk& own : device.fetch(joined, draws.count)) {
     result.all.push_back(own.stretch.total);

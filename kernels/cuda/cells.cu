@@ -202,6 +202,7 @@ std::vector<CellStatistics> CudaExecutor::count_cells(std::span<const Rows> segm
   const auto [faults, merged_tallies, merged] = count_segments(device, segments, rule);
   const Buffer<double> all = allocate_result(count * cells);
   std::vector<Faults> found(count);
+  const AwaitOnThrow await(device);
   device.download(std::span(all.get(), count * cells), merged.get());
   device.download(std::span(found), faults.get());
   std::vector<CellStatistics> results;

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <exception>
 #include <span>
 #include <vector>
 
@@ -51,12 +52,16 @@ class Device {
   Buffer<T> upload(std::span<const T> values) {
     Buffer<T> buffer = pool.take<T>(std::ssize(values));
     const std::span<const std::byte> bytes = std::as_bytes(values);
-    copy(buffer.get(), in_flight_.emplace_back(bytes.begin(), bytes.end()).data(), bytes.size(),
-         cudaMemcpyHostToDevice);
+    if (pool.holding) {
+      send(buffer.get(), bytes);
+    } else {
+      copy(buffer.get(), in_flight_.emplace_back(bytes.begin(), bytes.end()).data(), bytes.size(),
+           cudaMemcpyHostToDevice);
+    }
     return buffer;
   }
 
-  /// `values` is filled by the next `synchronize`.
+  /// `values` is filled by the next `synchronize`; if anything may throw first, see `AwaitOnThrow`.
   template <class T>
   void download(std::span<T> values, const T* source) {
     copy(values.data(), source, values.size_bytes(), cudaMemcpyDeviceToHost);
@@ -80,9 +85,28 @@ class Device {
   Pool pool;
 
  private:
+  /// Uploads in the parameters of launches, since CUDA may wait for the stream before it copies
+  /// from pageable memory.
+  void send(void* to, std::span<const std::byte> bytes);
+
   int multiprocessors_ = 0;
   /// CUDA may read pageable memory at any time until the stream is synchronised.
   std::vector<std::vector<std::byte>> in_flight_;
+};
+
+/// Declared after the targets of downloads, it keeps an exception from freeing them too early.
+class AwaitOnThrow {
+ public:
+  explicit AwaitOnThrow(const Device& device) : stream_(device.stream) {}
+  AwaitOnThrow(const AwaitOnThrow&) = delete;
+  AwaitOnThrow& operator=(const AwaitOnThrow&) = delete;
+  ~AwaitOnThrow() {
+    if (std::uncaught_exceptions() > exceptions_) cudaStreamSynchronize(stream_);
+  }
+
+ private:
+  cudaStream_t stream_;
+  int exceptions_ = std::uncaught_exceptions();
 };
 
 }  // namespace cumetrics::kernels::gpu

@@ -301,6 +301,7 @@ void evaluate_curves(Device& device, std::span<const RankedSegment<Word>> ranked
   if (request.scatters()) launch(device, write_rows<Word>, tiles.total, curves);
 
   std::vector<MeasureResult> measured(count * width);
+  const AwaitOnThrow await(device);
   device.download(std::span(measured), results.get());
   const std::vector<Stretch> wholes = device.fetch(by_segment, count);
   for (std::int64_t s = 0; s < count; ++s) {

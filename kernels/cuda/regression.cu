@@ -55,6 +55,7 @@ std::vector<RegressionStatistics> CudaExecutor::regression(std::span<const Rows>
   const auto faults = device.zeroed<Faults>(std::ssize(segments));
   const auto merged = sum_segments(device, segments, needs, faults.get());
   std::vector<Faults> found(segments.size());
+  const AwaitOnThrow await(device);
   device.download(std::span(found), faults.get());
   std::vector<RegressionStatistics> results;
   for (const RegressionTally& tally : device.fetch(merged, std::ssize(segments))) {

@@ -14,16 +14,6 @@
 namespace cumetrics::testing {
 namespace {
 
-constexpr kernels::Tuning shrunken_tuning = {.chunk_rows = 1024,
-                                             .bucket_rows = 256,
-                                             .table_rows = 512,
-                                             .group_tiles = 2,
-                                             .blocks_per_multiprocessor = 1,
-                                             .block_sort_rows = 1500,
-                                             .staging_bytes = 4096,
-                                             .batch_draws = 1 << 14,
-                                             .fold_bytes = 256};
-
 bool gpu_required() {
   const char* setting = std::getenv("CUMETRICS_REQUIRE_GPU");
   return setting != nullptr && std::string_view(setting) == "1";
@@ -100,8 +90,8 @@ std::vector<Variant> variants() {
   }
   all.push_back({.name = "cpu_one_thread", .threads = 1});
   all.push_back({.name = "cpu_one_thread_shrunken", .threads = 1, .shrunken = true});
-  all.push_back({.name = "cpu_four_threads_shrunken", .threads = 4, .shrunken = true});
 #endif
+  all.push_back({.name = "cpu_four_threads_shrunken", .threads = 4, .shrunken = true});
   for (const bool device_inputs : {false, true}) {
     for (const bool shrunken : {false, true}) {
       const std::string name = device_inputs ? "cuda_device" : "cuda_host";

@@ -11,12 +11,23 @@
 #include <string>
 #include <vector>
 
+#include "kernels/tuning.hpp"
 #include "support/class_samples.hpp"
 #include "support/column.hpp"
 #include "support/expect.hpp"
 #include "support/samples.hpp"
 
 namespace cumetrics::testing {
+
+inline constexpr kernels::Tuning shrunken_tuning = {.chunk_rows = 1024,
+                                                    .bucket_rows = 256,
+                                                    .table_rows = 512,
+                                                    .group_tiles = 2,
+                                                    .blocks_per_multiprocessor = 1,
+                                                    .block_sort_rows = 1500,
+                                                    .staging_bytes = 4096,
+                                                    .batch_draws = 1 << 14,
+                                                    .fold_bytes = 256};
 
 /// One way to run the library.
 struct Variant {

@@ -56,6 +56,8 @@ void Accumulator::merge(Accumulator& other) {
   if (&other == this) copy = deserialize(serialize());
   core::State& theirs = *(copy ? *copy : other).state_;
   state_->recipe.check_same(theirs.recipe.options);
+  // What a GPU has found, such as the negative label, decides whether the two fit.
+  if (state_->device != host) state_->settle();
   theirs.settle();
   state_->add(theirs.outline, theirs.ledger, theirs.kept_rows(), theirs.device);
 }

@@ -25,12 +25,12 @@ Entry binary_entry(std::span<const kernels::Column> arrays, const kernels::Encod
   const auto tallies = elements<kernels::BinaryTally>(arrays[0]);
   const auto terms = elements<double>(arrays[1]);
   const std::size_t width = terms.size() / tallies.size();
-  const std::size_t cells = kernels::table_cells(scores.dtype);
   std::vector<BinarySummary> summaries;
   for (std::size_t s = 0; s < tallies.size(); ++s) {
     const auto own = terms.subspan(s * width, width);
     summaries.push_back({widened(tallies[s], scores), {own.begin(), own.end()}, {}});
     if (arrays.size() < 3) continue;
+    const std::size_t cells = kernels::table_cells(scores.dtype);
     auto& points = summaries.back().points =
         kernels::points_of_table(elements<std::uint64_t>(arrays[2]).subspan(s * cells, cells), 0);
     for (kernels::Point& point : points) point.key = float64_key(value_of_key(point.key, scores));
@@ -43,7 +43,8 @@ Entry binary_entry(std::span<const kernels::Column> arrays, const kernels::Encod
 /// Answers each pass as if it had no rows.
 class Backlog::Queuer final : public Journal {
  public:
-  explicit Queuer(kernels::DeviceExecutor& executor) : executor_(executor) {}
+  Queuer(kernels::DeviceExecutor& executor, std::int64_t earlier_rows)
+      : executor_(executor), earlier_rows_(earlier_rows) {}
 
   [[nodiscard]] bool wants_reports() const override { return false; }
 
@@ -67,7 +68,15 @@ class Backlog::Queuer final : public Journal {
     return std::vector<kernels::RegressionStatistics>(segments.size());
   }
 
-  RowSample sample(const Table&) override { return {}; }
+  RowSample sample(const Table& table) override {
+    const auto place = [this](const std::vector<std::uint64_t>& order) {
+      std::vector<double> words(order.size());
+      std::memcpy(words.data(), order.data(), std::span(order).size_bytes());
+      return executor_.place_small(words);
+    };
+    samples.emplace_back(next_key(table, "sample"), GatheredSample(table, earlier_rows_, place));
+    return {};
+  }
 
   std::vector<kernels::CellStatistics> count_cells(const Table&,
                                                    std::span<const kernels::Rows> segments,
@@ -87,9 +96,11 @@ class Backlog::Queuer final : public Journal {
   }
 
   std::map<std::string, Totals> totals;
+  Samples samples;
 
  private:
   kernels::DeviceExecutor& executor_;
+  std::int64_t earlier_rows_;
   std::vector<kernels::Queued> cells_;
 };
 
@@ -101,20 +112,22 @@ bool Backlog::accepts(const Recipe& recipe, const Outline& outline) {
 void Backlog::fold(Engine& engine, int device, const Recipe& recipe, const Arrays& arrays) {
   kernels::DeviceExecutor& executor = engine.cuda(device);
   catch_up(executor);
-  Queuer queuer(executor);
+  Queuer queuer(executor, rows_);
   evaluate({engine, &queuer, &executor}, arrays, recipe.for_codes);
   if (totals_.empty()) {
     totals_ = std::move(queuer.totals);
-    return;
-  }
-  // Once this is owed the rows count, so the launches that could fail wait for the next call.
-  decltype(owed_) owed;
-  for (const auto& [key, more] : queuer.totals) {
-    for (std::size_t i = 0; i < more.arrays.size(); ++i) {
-      if (more.arrays[i].count > 0) owed.emplace_back(totals_.at(key).arrays[i], more.arrays[i]);
+  } else {
+    // Once this is owed the rows count, so the launches that could fail wait for the next call.
+    decltype(owed_) owed;
+    for (const auto& [key, more] : queuer.totals) {
+      for (std::size_t i = 0; i < more.arrays.size(); ++i) {
+        if (more.arrays[i].count > 0) owed.emplace_back(totals_.at(key).arrays[i], more.arrays[i]);
+      }
     }
+    owed_.swap(owed);
   }
-  owed_.swap(owed);
+  samples_.splice(samples_.end(), queuer.samples);
+  rows_ += arrays.truth.rows;
 }
 
 void Backlog::catch_up(kernels::DeviceExecutor& executor) {
@@ -131,12 +144,18 @@ Ledger Backlog::collect(Engine& engine, int device) {
       arrays.push_back(executor.to_host(bytes_of(queued, device)));
     ledger[key] = totals.entry(arrays);
   }
+  for (const auto& [key, gathered] : samples_) {
+    auto& sample = std::get<RowSample>(ledger.try_emplace(key, RowSample()).first->second);
+    sample = merge(std::move(sample), gathered.fetch(executor));
+  }
   return ledger;
 }
 
 void Backlog::clear() {
   totals_.clear();
   owed_.clear();
+  samples_.clear();
+  rows_ = 0;
 }
 
 std::int64_t Backlog::bytes() const {
@@ -144,6 +163,7 @@ std::int64_t Backlog::bytes() const {
   for (const auto& [key, totals] : totals_) {
     for (const kernels::Queued& queued : totals.arrays) bytes += bytes_of(queued, host).rows;
   }
+  for (const auto& [key, sample] : samples_) bytes += sample.bytes();
   return bytes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <list>
 
 #include "host/core/streaming/recipe.hpp"
 
@@ -30,11 +31,15 @@ class Backlog {
     /// From the arrays' bytes on the host.
     std::function<Entry(std::span<const kernels::Column>)> entry;
   };
+  using Samples = std::list<std::pair<std::string, GatheredSample>>;
   class Queuer;
 
   void catch_up(kernels::DeviceExecutor& executor);
 
   std::map<std::string, Totals> totals_;
+  /// Each fold's are sparser as `rows_` grows, so together they grow with its logarithm.
+  Samples samples_;
+  std::int64_t rows_ = 0;
   /// What a failed launch has left to be added to the totals.
   std::deque<std::pair<kernels::Queued, kernels::Queued>> owed_;
 };

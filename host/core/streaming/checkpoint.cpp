@@ -84,6 +84,17 @@ void check_outline(const Outline& outline, Task task) {
   check_shapes(task, NamedViews(outline.empty_views(), outline.models).arrays);
 }
 
+/// Whether a ledger of `bytes` could stand for rows of that outline.
+bool could_be_folded(const Recipe& recipe, Outline outline, std::int64_t bytes) {
+  for (Shape& shape : outline.shapes) {
+    // Each column has at least a count, which keeps a small file from asking for much memory.
+    if (shape.columns > bytes / std::int64_t{sizeof(double)}) return false;
+    // Wide integers may have come after the first fold.
+    shape.dtype = DType::float64;
+  }
+  return outline.rows > 0 && recipe.can_fold(outline);
+}
+
 }  // namespace
 
 std::vector<std::byte> Accumulator::serialize() {
@@ -122,7 +133,8 @@ Accumulator Accumulator::deserialize(std::span<const std::byte> bytes, ContextOp
   check_entries(ledger);
   const std::vector<ArrayView> rows = read_rows(parser, outline.shapes);
   const bool fits = ledger.empty() ? rows[truth_field].rows == outline.rows
-                                   : rows[truth_field].rows == 0 && outline.rows > 0;
+                                   : rows[truth_field].rows == 0 &&
+                                         could_be_folded(recipe, outline, std::ssize(body));
   if (!fits || !parser.rest.empty()) refuse_damaged();
   result.state_->add(outline, ledger, rows, host);
   result.notes = std::move(notes);

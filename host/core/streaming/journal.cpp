@@ -77,11 +77,7 @@ std::vector<kernels::RegressionStatistics> Replayer::regression(
   return statistics_of(tallies);
 }
 
-RowSample Replayer::sample(const Table& table) {
-  // Rows that a GPU folded left none.
-  const std::string key = next_key(table, "sample");
-  return ledger_.contains(key) ? at<RowSample>(key) : RowSample();
-}
+RowSample Replayer::sample(const Table& table) { return at<RowSample>(next_key(table, "sample")); }
 
 std::vector<Number> Replayer::find_classes(const Table& table, const MulticlassOptions&) {
   return in_order(at<ClassSummary>(key_of(table, "classes", 0)).labels);

@@ -118,7 +118,8 @@ void State::take_on_host(const Arrays& batch, Outline own) {
 
 void State::take_on_device(const Arrays& batch, const Outline& own, int place) {
   Outline next = joined(outline, own, recipe.task, recipe.label_names);
-  if (!screen_) screen_.emplace(engine().cuda(place), recipe, next);
+  // One that a failed first batch left behind may be for other shapes.
+  if (!screen_ || device == host) screen_.emplace(engine().cuda(place), recipe, next);
   // The backlog's keys and tables are of one dtype.
   if (!backlog_.empty() && next.shapes != outline.shapes) collect();
 
@@ -162,6 +163,9 @@ void State::fold_sheet() {
 }
 
 void State::settle() {
+  // Scratch that the last fold freed would be allocated again by the next epoch's updates.
+  const std::shared_ptr<void> held =
+      device != host ? engine().cuda(device).hold_scratch() : nullptr;
   if (device != host) {
     const std::shared_ptr<void> on_device = engine().cuda(device).enter();
     if (screen_) {
@@ -184,7 +188,7 @@ void State::add(const Outline& theirs, const Ledger& folded, std::span<const Arr
                 int place) {
   Outline next = joined(outline, theirs, recipe.task, recipe.label_names);
   if (theirs.rows > 0) {
-    if (!backlog_.empty() || (folds(next) && sheet_.bytes() >= fold_bytes())) settle();
+    if (folds(next) && sheet_.bytes() >= fold_bytes()) settle();
     Ledger both = merge(ledger, folded);
     const int target = outline.rows > 0 || place == host ? device : engine().device_for(place);
     sheet_.append(engine(), target, next, recipe.task, rows, {});

@@ -18,7 +18,8 @@ class State {
   ~State();
 
   void update(const Arrays& batch, std::shared_ptr<const void> owner);
-  /// Appends rows whose labels are coded, and those that `folded` stands for.
+  /// Appends rows whose labels are coded, and those that `folded` stands for. On a GPU, the state
+  /// must be settled.
   void add(const Outline& theirs, const Ledger& folded, std::span<const ArrayView> rows, int place);
   Comparison compute(const ComputeOptions& options);
   void reset();

@@ -132,6 +132,20 @@ TEST_F(Runtime, Counts) {
   EXPECT_EQ(after.peak_device_bytes, before.live_device_bytes + 100);
 }
 
+TEST_F(Runtime, FailsAllocationsFromThePlannedOne) {
+  void* block = nullptr;
+  plan_failure(Fallible::allocation, 1);
+  EXPECT_EQ(cudaMalloc(&block, 8), cudaSuccess);
+  reset_counters();
+  cudaFree(block);
+  EXPECT_EQ(counters().frees, 1U);
+  EXPECT_EQ(cudaMalloc(&block, 8), cudaErrorMemoryAllocation);
+  EXPECT_EQ(cudaMallocHost(&block, 8), cudaErrorMemoryAllocation);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorMemoryAllocation);
+  EXPECT_TRUE(clear_failure());
+  EXPECT_FALSE(clear_failure());
+}
+
 TEST_F(Runtime, ReportsHostAccessToDeviceMemory) {
   EXPECT_DEATH(*pinned = *static_cast<volatile int*>(cells.data()), "host code touched device");
 }

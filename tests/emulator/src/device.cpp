@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "emulator/simt.hpp"
 
@@ -61,6 +62,25 @@ std::uint64_t schedule() {
 void set_device_capacity(std::size_t bytes) {
   const auto lock = lock_runtime();
   device().capacity = bytes;
+}
+
+void plan_failure(Fallible operation, std::size_t successes) {
+  const auto lock = lock_runtime();
+  device().failure = {operation, successes};
+}
+
+bool clear_failure() {
+  const auto lock = lock_runtime();
+  const std::optional<PlannedFailure> failure = std::exchange(device().failure, {});
+  return failure && failure->happened;
+}
+
+bool fails_now(Fallible operation) {
+  std::optional<PlannedFailure>& failure = device().failure;
+  if (!failure || failure->operation != operation) return false;
+  if (failure->happened) return operation == Fallible::allocation;
+  failure->happened = failure->successes-- == 0;
+  return failure->happened;
 }
 
 Counters counters() {

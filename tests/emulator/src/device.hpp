@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <random>
 
 #include "emulator/control.hpp"
@@ -26,14 +27,24 @@ inline constexpr int garbage_byte = 0xA5;
 /// Held throughout a runtime call, and so while any kernel runs. It guards all emulator state.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> lock_runtime();
 
+struct PlannedFailure {
+  Fallible operation;
+  std::size_t successes;
+  bool happened = false;
+};
+
 struct Device {
   std::uint64_t schedule = 0;
   std::mt19937_64 shuffler;
   std::size_t capacity = default_device_capacity;
   Counters counters;
+  std::optional<PlannedFailure> failure = {};
 };
 
 Device& device();
+
+/// Counts an operation, and tells whether `plan_failure` has it fail.
+bool fails_now(Fallible operation);
 
 /// Makes `error` the calling thread's last error, and returns it.
 cudaError_t set_last_error(cudaError_t error);

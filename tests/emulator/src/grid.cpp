@@ -93,6 +93,7 @@ cudaError_t enqueue_kernel(const LaunchConfig& config, const Closure& closure) {
   if (config.shared_bytes > static_cast<std::size_t>(shared_limit(closure.kernel))) {
     return set_last_error(cudaErrorInvalidValue);
   }
+  if (fails_now(Fallible::launch)) return set_last_error(cudaErrorLaunchOutOfResources);
   ++device().counters.launches;
   const auto* const bytes = static_cast<const std::byte*>(closure.bytes);
   enqueue(config.stream,

@@ -28,6 +28,8 @@ Description describe(cudaError_t error) {
       return {"cudaErrorInvalidDevice", "invalid device ordinal"};
     case cudaErrorInvalidResourceHandle:
       return {"cudaErrorInvalidResourceHandle", "invalid resource handle"};
+    case cudaErrorLaunchOutOfResources:
+      return {"cudaErrorLaunchOutOfResources", "too many resources requested for launch"};
     default:
       return {"unrecognized error code", "unrecognized error code"};
   }

@@ -17,7 +17,7 @@ namespace {
 
 cudaError_t allocate(void** out, std::size_t bytes, void* (*allocator)(std::size_t)) {
   const auto lock = lock_runtime();
-  *out = bytes == 0 ? nullptr : allocator(bytes);
+  *out = bytes == 0 || fails_now(Fallible::allocation) ? nullptr : allocator(bytes);
   return bytes == 0 || *out != nullptr ? cudaSuccess : set_last_error(cudaErrorMemoryAllocation);
 }
 
@@ -56,6 +56,7 @@ cudaError_t cudaHostAlloc(void** pHost, std::size_t size, unsigned /*flags*/) {
 cudaError_t cudaFree(void* devPtr) {
   if (devPtr == nullptr) return cudaSuccess;
   const auto lock = lock_runtime();
+  ++device().counters.frees;
   finish_all_streams();
   recycle_device(devPtr, retire_device(devPtr));
   return cudaSuccess;
@@ -71,6 +72,7 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
 cudaError_t cudaFreeHost(void* ptr) {
   if (ptr == nullptr) return cudaSuccess;
   const auto lock = lock_runtime();
+  ++device().counters.frees;
   finish_all_streams();
   free_pinned(ptr);
   return cudaSuccess;

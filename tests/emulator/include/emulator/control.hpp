@@ -16,6 +16,19 @@ inline constexpr std::size_t default_device_capacity = std::size_t{4} << 30;
 /// Allocations fail once the live device bytes would exceed `bytes`.
 void set_device_capacity(std::size_t bytes);
 
+/// What can be made to fail.
+enum class Fallible : std::uint8_t {
+  /// Of device or pinned memory. It fails as a full device does, until `clear_failure`.
+  allocation,
+  /// Only the one launch fails.
+  launch,
+};
+
+/// Lets `successes` such operations through, and fails the next.
+void plan_failure(Fallible operation, std::size_t successes);
+/// Returns whether the planned failure happened.
+bool clear_failure();
+
 /// Work is counted when it is queued.
 struct Counters {
   std::size_t launches = 0;  ///< Includes CUB's.
@@ -25,6 +38,8 @@ struct Counters {
   std::size_t bytes_to_host = 0;
   std::size_t bytes_within_device = 0;
   std::size_t device_allocations = 0;
+  /// Of device or pinned memory; each waits for the device.
+  std::size_t frees = 0;
   std::size_t live_device_bytes = 0;
   std::size_t peak_device_bytes = 0;
 };
