@@ -20,7 +20,7 @@ double Result::add(const Value& member, double weight) {
   const bool is_undefined = std::isnan(member.value);
   if (is_undefined && member.in_average == InAverage::left_out) {
     ++left_out_;
-    if (!spoiled_) reason_ = member.reason;
+    if (!spoiled_) reason_ = member.reason != nullptr ? member.reason : "the value is NaN";
     return undefined;
   }
   const double value = is_undefined && member.in_average == InAverage::zero ? 0 : member.value;
