@@ -47,7 +47,7 @@ class Device {
     return buffer;
   }
 
-  /// For small arrays, which need not outlive the call.
+  /// For small arrays, which need not outlive the call. While scratch is held, it cannot wait.
   template <class T>
   Buffer<T> upload(std::span<const T> values) {
     Buffer<T> buffer = pool.take<T>(std::ssize(values));
