@@ -130,7 +130,7 @@ def test_a_line_within_the_limit_is_read(tmp_path):
     assert numbers(batches(path)) == [1, 2, 5]
 
 
-@pytest.mark.parametrize(("piped", "shown"), [(False, "reading [###"), (True, "reading: ")])
+@pytest.mark.parametrize(("piped", "shown"), [(False, "reading [###"), (True, " rows")])
 def test_a_terminal_shows_the_progress_of_reading(
     tmp_path, monkeypatch, capsys, small_batches, piped, shown
 ):

@@ -207,4 +207,4 @@ def test_reasons_name_the_columns(tmp_path):
         'column "price" is constant',
         'column "b" is constant',
     }
-    assert "y_true" not in run("regression", path, flags).out
+    assert not re.search("y_true|y_pred", run("regression", path, flags).out)

@@ -10,7 +10,7 @@ from cumetrics.cli.messages import UsageError
 from cumetrics.cli.reader import Column
 
 from . import running
-from .running import batches, numbers
+from .running import batches, numbers, table
 
 LABELS = ["yes", "no", "yes", "no"]
 SCORES = [0.75, 9.1e-12, 1.0, 0.25]

@@ -1,6 +1,5 @@
 """The library's errors, which speak of arguments and rows, in terms of columns, lines and flags."""
 
-import dataclasses
 import functools
 import re
 from collections.abc import Sequence
@@ -29,6 +28,7 @@ _PHRASES = {
     "use Poisson resampling": "use --resampling poisson",
     "use multinomial resampling": "use --resampling multinomial",
     "NaN value": "missing value",
+    "y_pred": "a model's column",
 }
 _ROW = r", (?P<which>the first|one of them)(?: at)? row (?P<row>\d+)"
 #: Users' own text is in quotes, and stays as it is.
@@ -36,15 +36,23 @@ _QUOTED = r'"[^"]*"'
 
 
 def rephrase(
-    message: str, chosen: Columns, batch: Batch | None = None, partial: bool = False
+    message: str,
+    chosen: Columns,
+    batch: Batch | None = None,
+    partial: bool = False,
+    model: str | None = None,
 ) -> str:
-    """`batch` has the rows that the message counts; `partial` if the input has others too."""
+    """`batch` has the rows that the message counts; `partial` if the input has others too.
+
+    `model` says which of several the message is about, where the message itself does not.
+    """
     columns = {name: getattr(chosen, name) for name in ("weights", "cluster", "group", "by")}
     columns["y_true"] = chosen.labels
     for argument in ("y_score", "y_pred"):
-        columns |= {f'{argument}["{name}"]': model for name, model in chosen.models.items()}
-        if len(chosen.models) == 1:
-            columns[argument] = next(iter(chosen.models.values()))
+        for name, own in chosen.models.items():
+            columns[f'{argument}["{name}"]'] = own
+            if name == model or len(chosen.models) == 1:
+                columns[argument] = own
     columns = {name: own for name, own in columns.items() if own}
     phrases = _PHRASES | {name: _name(c) for name, c in columns.items() if name.startswith("y_")}
 
@@ -73,15 +81,14 @@ def rephrase(
 
 def rephrase_reasons(found: dict[str, Any], chosen: Columns) -> None:
     """Rewrites, in a result's `to_dict()`, the reasons beside its undefined values."""
+    entries = [(None, difference) for difference in found.get("differences", ())]
     for report in found.get("results", [found]):
-        models = chosen.models
-        own = {name: models[name] for name in models if report.get("model", name) == name}
-        columns = dataclasses.replace(chosen, models=own)
-        reword = functools.cache(functools.partial(rephrase, chosen=columns))
         for part in (report, *report.get("slices", ())):
-            for metric in part["metrics"].values():
-                for key in metric.keys() & {"reason", "interval_reason"}:
-                    metric[key] = reword(metric[key])
+            entries += [(report.get("model"), metric) for metric in part["metrics"].values()]
+    reword = functools.cache(lambda reason, model: rephrase(reason, chosen, model=model))
+    for model, entry in entries:
+        for key in entry.keys() & {"reason", "interval_reason"}:
+            entry[key] = reword(entry[key], model)
 
 
 def _at_fault(batch: Batch, row: int, columns: Sequence[Column]) -> Column:

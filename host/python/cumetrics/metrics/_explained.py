@@ -1,6 +1,7 @@
 """The share of a regression's loss that is explained, against the best constant prediction."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -42,11 +43,14 @@ def _is_out_of_range(outputs: Outputs) -> NDArray[np.bool_]:
     return extreme & (outputs.evaluate("max_error")[0] != 0) if extreme.any() else extreme
 
 
-def _settled(outputs: Outputs, scores: Floats, losses: Floats, force_finite: bool) -> Floats:
+def _settled(
+    outputs: Outputs, scores: Floats, find_losses: Callable[[], Floats], force_finite: bool
+) -> Floats:
     """Where a constant prediction has no loss, the score is 1 without any loss and otherwise 0."""
     undefined = np.isnan(scores)
     if not undefined.any():
         return scores
+    losses = find_losses()
     out_of_range = undefined & _is_out_of_range(outputs)
     if out_of_range.any():
         warn("y_true is too large or too small for float64 sums; rescale it", RuntimeWarning)
@@ -83,8 +87,9 @@ def r2_score(
     outputs = Outputs(y_true, y_pred, sample_weight, multioutput, (*_VARIANCE_AVERAGES, None))
     if _is_too_short(outputs, "R2"):
         return math.nan
-    scores, losses = outputs.evaluate("r2", "mse")
-    return _averaged(outputs, _settled(outputs, scores, losses, force_finite))
+    scores = outputs.evaluate("r2")[0]
+    scores = _settled(outputs, scores, lambda: outputs.evaluate("mse")[0], force_finite)
+    return _averaged(outputs, scores)
 
 
 def explained_variance_score(
@@ -99,10 +104,10 @@ def explained_variance_score(
     check_flag("force_finite", force_finite)
     outputs = Outputs(y_true, y_pred, sample_weight, multioutput, _VARIANCE_AVERAGES)
     scores = outputs.evaluate("explained_variance")[0]
-    if np.isnan(scores).any():
-        # Against a constant target, the errors vary as the predictions do.
-        losses = _variances(outputs.prediction, outputs.weights)
-        scores = _settled(outputs, scores, losses, force_finite)
+    # Against a constant target, the errors vary as the predictions do.
+    scores = _settled(
+        outputs, scores, lambda: _variances(outputs.prediction, outputs.weights), force_finite
+    )
     return _averaged(outputs, scores)
 
 
@@ -123,8 +128,9 @@ def d2_pinball_score(
     if alpha in (0, 1):
         # Always predicting the lowest or the highest target has no loss.
         return outputs.averaged((outputs.evaluate(loss)[0] == 0).astype(np.float64))
-    scores, losses = outputs.evaluate(f"d2_{loss}", loss)
-    return outputs.averaged(_settled(outputs, scores, losses, force_finite=True))
+    scores = outputs.evaluate(f"d2_{loss}")[0]
+    scores = _settled(outputs, scores, lambda: outputs.evaluate(loss)[0], force_finite=True)
+    return outputs.averaged(scores)
 
 
 def d2_absolute_error_score(
