@@ -17,7 +17,8 @@ PARENT = """
     threads = None if sys.argv[1] == "after" else 1
 
     def auc(threads=None):
-        return cm.binary(labels, scores, metrics="roc_auc", backend="cpu", threads=threads)["roc_auc"]
+        report = cm.binary(labels, scores, metrics="roc_auc", backend="cpu", threads=threads)
+        return report["roc_auc"]
 
     expected, available = auc(threads), cm.info()["threads"]
     held = cm.Accumulator("binary", metrics=["roc_auc"], backend="cpu")
