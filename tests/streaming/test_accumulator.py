@@ -1,6 +1,7 @@
 import copy
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import cumetrics as cm
@@ -32,7 +33,7 @@ def test_it_copies_what_it_keeps():
 
 
 @pytest.mark.parametrize("shape", [(24,), (24, 1), (2, 3, 4), (2, 1, 3, 4)])
-def test_binary_masks(rng, shape):
+def test_binary_masks(shape):
     labels, scores = classified(24)
     labels[::5] = 255
     acc = filled("binary", (labels.reshape(shape), scores.reshape(shape)), ignore=255)
@@ -47,6 +48,19 @@ def test_multiclass_masks_with_a_weight_for_each_image(axis):
     acc.update(labels.reshape(2, 5, 6), np.moveaxis(scores.reshape(2, 5, 6, 3), -1, axis), [1, 3])
     expected = cm.multiclass(labels, scores, ignore=255, weights=np.repeat([1, 3], 30))
     assert_same(acc.compute(), expected)
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "multilabel", "regression"])
+@pytest.mark.parametrize("true_shape", [(4,), (4, 1), (1, 4), (4, 2), (2, 2)])
+def test_later_batches_are_read_as_the_first_was(task, true_shape):
+    warnings.simplefilter("ignore", cm.UndefinedMetricWarning)
+    for shape in [(4,), (4, 1), (1, 4), (4, 2), (2, 2), (2, 4)]:
+        batch = np.resize([1, 0, 0], true_shape), np.resize([1.0, 0.0], shape)
+        try:
+            once = filled(task, batch)
+        except cm.InputError:
+            continue
+        assert_same(filled(task, batch, batch).compute(), once.merge(once).compute())
 
 
 def test_an_ambiguous_class_axis_must_be_given():

@@ -168,7 +168,6 @@ def test_the_current_client_is_used_and_left_clean(evaluate, split, table, clien
 
 @pytest.mark.parametrize("moment", ["reading", "exchanging"])
 def test_a_killed_worker_changes_nothing(evaluate, split, table, client, moment, tmp_path):
-    client.wait_for_workers(3, timeout=60)
     workers, flag = client.run(os.getpid), tmp_path / "killed"
     victim = workers[max(workers)]
 
@@ -188,5 +187,4 @@ def test_a_killed_worker_changes_nothing(evaluate, split, table, client, moment,
     report = evaluate("binary", frame, "y", "a", client=client, progress=progress, **options)
     assert flag.exists()
     assert_same(report, cm.binary(table.y, table.a, **options))
-    client.wait_for_workers(3, timeout=60)
     assert_nothing_is_left(client)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from cumetrics._devices import Stream, on_one_stream
+from cumetrics._devices import Stream, on_one_stream, plain_view
 
 
 class Foreign:
@@ -26,7 +26,10 @@ class CuPy(Foreign):
 
 
 class Torch(Foreign):
-    is_cuda, requires_grad, resolve_neg = True, False, None
+    is_cuda, is_cpu, ndim, requires_grad, resolve_neg = True, False, 1, False, None
+
+    def get_device(self):
+        return 0
 
     def is_neg(self):
         return False
@@ -36,11 +39,11 @@ class Torch(Foreign):
 def libraries(monkeypatch):
     """PyTorch works on stream 70, and CuPy on 80."""
     cuda = SimpleNamespace(
-        current_stream=lambda device: SimpleNamespace(cuda_stream=70),
         device=contextlib.nullcontext,
         get_current_stream=lambda: SimpleNamespace(ptr=80),
     )
     library = SimpleNamespace(cuda=cuda, ndarray=CuPy, to_dlpack=lambda tensor: "as it is")
+    library._C = SimpleNamespace(_cuda_getCurrentRawStream=lambda device: 70)
     for name in ("torch", "cupy"):
         monkeypatch.setitem(sys.modules, name, library)
 
@@ -61,3 +64,7 @@ def test_arrays_meet_on_one_stream(kinds, last, views, stream, must_hold):
     given, chosen, holds = on_one_stream([host, None, *(kind() for kind in kinds)], Stream(last))
     assert (given[0] is host, given[1:]) == (True, [None, *views])
     assert (chosen.handle, holds) == (stream, must_hold)
+
+
+def test_a_change_of_stream_leaves_the_short_way():
+    assert [plain_view(Torch(), False, last) for last in (70, 0, None)] == ["as it is", None, None]

@@ -12,7 +12,7 @@ from ._blueprint import Blueprint
 from ._communicator import Communicator, Message, common_vocabulary
 from ._comparison import Comparison
 from ._core import InputError
-from ._devices import Exporter, Stream, exporter, host_view, on_one_stream
+from ._devices import Exporter, Stream, exporter, on_one_stream, plain_view
 from ._intake import Batch, Intake
 from ._intervals import Bootstrap, DeLong
 from ._report import Report
@@ -126,17 +126,21 @@ class Accumulator:
         current stream, and `compute` reports any bad values. Messages number the batches from 0.
         """
         with self._lock:
-            if not (weights is by is group is cluster is None and self._add_plain(y_true, y_pred)):
+            if not (by is group is cluster is None and self._add_plain(y_true, y_pred, weights)):
                 self._add(y_true, y_pred, (weights, by, group, cluster))
 
-    def _add_plain(self, y_true: Any, y_pred: Any) -> bool:
-        """The short way, for vectors on the host once earlier rows have had numbers as labels."""
-        if self._vocabulary.is_text.get("y_true", True):
+    def _add_plain(self, y_true: Any, y_pred: Any, weights: Any) -> bool:
+        """The short way, for arrays of numbers like those of earlier rows."""
+        if self._vocabulary.is_text.get("y_true", True) or self._class_axis is not None:
             return False
-        if (truth := host_view(y_true)) is None or (predictions := host_view(y_pred)) is None:
+        stream = self._stream.handle if self._export else None
+        truth = plain_view(y_true, self._facts["task"] in ("multilabel", "regression"), stream)
+        predictions = None if truth is None else plain_view(y_pred, True, stream)
+        extras = None if weights is None else (plain_view(weights, False, stream), None, None, None)
+        if predictions is None or (extras and extras[0] is None):
             return False
         try:
-            self._core.update(truth, {"": predictions}, None, None, False)
+            self._core.update(truth, {"": predictions}, extras, stream, False)
         except InputError as error:
             raise self._refusal(error) from None
         return True

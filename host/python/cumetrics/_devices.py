@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,11 +40,15 @@ def on_gpu(values: Any) -> bool:
     return values.__dlpack_device__()[0] in _DLPACK_CUDA
 
 
+def _torch_stream(tensor: Any) -> int:
+    """The handle alone, without making a `Stream` object. PyTorch never destroys its streams."""
+    return int(sys.modules["torch"]._C._cuda_getCurrentRawStream(tensor.get_device()))
+
+
 def stream_of(values: Any) -> Stream | None:
     """The stream that a GPU array's library is working on, if it tells."""
     if is_torch(values):
-        stream = sys.modules["torch"].cuda.current_stream(values.device)
-        return Stream(stream.cuda_stream, stream)
+        return Stream(_torch_stream(values))
     if _is_cupy(values):
         with values.device:
             stream = sys.modules["cupy"].cuda.get_current_stream()
@@ -78,13 +82,21 @@ def capsule(values: Any, stream: int = 0, is_current: bool = False) -> object:
         return values.__dlpack__(stream=stream or 1)
 
 
-def host_view(values: Any) -> object | None:
-    """What the core reads in place, if this is a NumPy or PyTorch vector of numbers on the host."""
-    if type(values) is np.ndarray:
-        return values if values.ndim == 1 and values.dtype in _PLAIN_DTYPES else None
-    if is_torch(values) and values.is_cpu and values.ndim == 1:
-        return _torch_capsule(values)
-    return None
+def plain_view(values: Any, may_be_matrix: bool, stream: int | None) -> object | None:
+    """What the core reads at once, if this is a NumPy or PyTorch array of numbers by row.
+
+    A GPU tensor qualifies while `stream` is the current one.
+    """
+    is_numpy = type(values) is np.ndarray
+    if not (values.dtype in _PLAIN_DTYPES if is_numpy else is_torch(values)):
+        return None
+    # A matrix of one row may be a vector on its side.
+    if values.ndim != 1 and not (may_be_matrix and values.ndim == 2 and values.shape[0] > 1):
+        return None
+    if is_numpy:
+        return cast(object, values)
+    is_ready = values.is_cpu or (values.is_cuda and _torch_stream(values) == stream)
+    return _torch_capsule(values) if is_ready else None
 
 
 def on_one_stream(arrays: list[Any], last: Stream) -> tuple[list[object], Stream, bool]:
