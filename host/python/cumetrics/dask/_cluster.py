@@ -7,6 +7,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+import dask
+
 from .._core import BackendError
 from . import _ranks
 from ._partitions import Job
@@ -65,7 +67,10 @@ class Attempt:
         """Each rank absorbs one block of neighbouring partitions, in order."""
         last = [self._submit(_ranks.begin, rank, job, len(self._ranks)) for rank in self._ranks]
         self._results(last)
-        for number, partition in enumerate(self._client.compute(partitions)):
+        # One graph for all: `compute` would expand the frame's graph once for each partition.
+        graph = dask.delayed(list)(partitions).__dask_graph__()
+        keys = [own.key for own in partitions]
+        for number, partition in enumerate(self._client.get(graph, keys, sync=False)):
             self._futures.add(partition)
             rank = number * len(self._ranks) // len(partitions)
             last[rank] = self._take_turn(_ranks.absorb, rank, number, partition, last[rank])
