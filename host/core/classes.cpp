@@ -155,18 +155,23 @@ class Counter {
     return false;
   }
 
+  void check_distinct(std::int64_t labels) const {
+    if (labels <= most_classes) return;
+    throw InputError("y_true and " + table_.argument + " have at least " + std::to_string(labels) +
+                     " distinct labels, and the limit is " + std::to_string(most_classes));
+  }
+
   std::vector<Number> distinct_labels() {
     std::vector<Number> labels;
     for (const ArrayView& view : {table_.rows.truth, table_.rows.prediction}) {
-      const std::vector<Number> own = keys_of(executor_, view, executor_.partition(view, true));
+      const kernels::Partition partition = executor_.partition(view, true);
+      check_distinct(std::ssize(partition.starts) - 1);
+      const std::vector<Number> own = keys_of(executor_, view, partition);
       labels.insert(labels.end(), own.begin(), own.end());
     }
     std::sort(labels.begin(), labels.end());
     labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-    if (std::ssize(labels) > most_classes) {
-      throw InputError("y_true and " + table_.argument + " have " + std::to_string(labels.size()) +
-                       " distinct labels, and the limit is " + std::to_string(most_classes));
-    }
+    check_distinct(std::ssize(labels));
     return labels;
   }
 

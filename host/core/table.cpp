@@ -9,6 +9,10 @@ namespace cumetrics::core {
 void Table::check(const kernels::Faults& faults, double total_weight) const {
   refuse_faults(faults, "y_true", argument);
   if (!(total_weight < 1e305)) throw InputError("weights add up to more than 1e305; rescale them");
+  // Their products would lose digits. A batch's own total says nothing of the whole.
+  if (total_weight > 0 && total_weight < 1e-300 && reader->wants_reports()) {
+    throw InputError("weights add up to less than 1e-300; rescale them");
+  }
 }
 
 std::vector<std::int32_t> row_classes(kernels::Executor& executor, const kernels::Rows& rows,

@@ -50,7 +50,7 @@ struct Table {
   }
 
   /// Throws `InputError` for the first kind of fault that a read of the rows found, or if the
-  /// weights add up to more than float64 holds.
+  /// weights' total is beyond what float64 can work with.
   void check(const kernels::Faults& faults, double total_weight) const;
 };
 

@@ -158,7 +158,7 @@ def test_extreme_scores_keep_their_order(value_of, scores):
 @pytest.mark.parametrize(
     "scale",
     [
-        pytest.param(TINY, marks=pytest.mark.xfail(reason="weight x error underflows")),
+        TINY,
         1e-310,
         1e-200,
         1e200,
@@ -190,9 +190,7 @@ def test_extreme_weights_are_right_or_refused(value_of, scale):
         ("explained_variance", 1 - 6 / 21, 0),
     ],
 )
-def test_extreme_values_are_right_or_not_finite(request, value_of, scale, metric, unscaled, power):
-    if metric == "rmse" and scale < 1e-162:
-        request.applymarker(pytest.mark.xfail(reason="the squared errors underflow"))
+def test_extreme_values_are_right_or_not_finite(value_of, scale, metric, unscaled, power):
     y_true, y_pred = np.array([[1, 2, 4, 7], [2, 3, 4, 5]]) * scale
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

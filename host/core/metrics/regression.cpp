@@ -9,6 +9,7 @@ namespace {
 using namespace kernels;
 
 constexpr const char* overflow = "the values are too large for float64 sums; rescale them";
+constexpr const char* underflow = "the values are too small for float64 sums; rescale them";
 constexpr const char* constant_target = "y_true is constant";
 
 Value finite(const Evidence& e, double value) {
@@ -21,11 +22,10 @@ Value mean(const Evidence& e, double sum) { return finite(e, sum / e.sums->weigh
 /// A sum of squared deviations that can be divided by.
 Value spread(const Evidence& e, const Moments& moments, const char* reason_if_constant) {
   const Value sum = finite(e, moments.squared_deviation);
-  if (sum.value == 0) return undefined_because(reason_if_constant);
-  if (sum.value < 1e-300) {
-    return undefined_because("the values are too small for float64 sums; rescale them",
-                             InAverage::undefined);
-  }
+  // Around so small a mean, real deviations may have no square.
+  const bool is_tiny = moments.mean.value != 0 && std::abs(moments.mean.value) < 1e-140;
+  if (sum.value == 0 && !is_tiny) return undefined_because(reason_if_constant);
+  if (sum.value < 1e-300) return undefined_because(underflow, InAverage::undefined);
   return sum;
 }
 
@@ -34,7 +34,13 @@ Value explained(const Evidence& e, double unexplained) {
   return total.reason != nullptr ? total : finite(e, 1 - unexplained / total.value);
 }
 
-Value rmse(const Evidence& e) { return finite(e, std::sqrt(e.sums->squared / e.sums->weight)); }
+Value rmse(const Evidence& e) {
+  const double mse = e.sums->squared / e.sums->weight;
+  if (std::min(mse, e.sums->squared) < 1e-305 && e.sums->absolute > 0) {
+    return undefined_because(underflow, InAverage::undefined);
+  }
+  return finite(e, std::sqrt(mse));
+}
 
 Value median_ae(const Evidence& e) { return finite(e, e.measured(0) / 2 + e.measured(1) / 2); }
 
@@ -140,7 +146,7 @@ std::vector<Definition> regression_metrics() {
       {.name = "rmse",
        .text = "The square root of mse.",
        .formula = rmse,
-       .needs = need_squared,
+       .needs = need_squared | need_absolute,
        .range = non_negative},
       {.name = "mae",
        .text = "The mean absolute error.",
