@@ -58,7 +58,8 @@ add_executable(cumetrics_tests
   streaming/checkpoint_test.cpp
   streaming/ranks_test.cpp
   streaming/refusal_test.cpp
-  streaming/sketch_test.cpp)
+  streaming/sketch_test.cpp
+  survival/quota_test.cpp)
 target_link_libraries(cumetrics_tests PRIVATE cumetrics_test_support)
 
 if(CUMETRICS_EMULATOR)
@@ -100,6 +101,7 @@ if(NOT CUMETRICS_EMULATOR)
 endif()
 
 if(NOT CUMETRICS_EMULATOR STREQUAL "thread")
+  cumetrics_add_test(quota "Quota.*")
   cumetrics_add_test(checkpoints "CheckpointFiles.*")
   # Ranks evaluate on their CPUs, so the order of a GPU's threads is nothing to them.
   cumetrics_add_test(ranks.cpu "Ranks.*/cpu_*")
@@ -118,7 +120,8 @@ foreach(suites Binary Multiclass Multilabel Regression Slices Bootstrap Streamin
         ENVIRONMENT CUMETRICS_SCHEDULE=${schedule})
     endforeach()
   elseif(CUMETRICS_EMULATOR)
-    cumetrics_add_test(${family}.emulated "${suites}*/cuda_*")
+    # This variant has the most blocks that could race.
+    cumetrics_add_test(${family}.emulated "${suites}*/cuda_device_shrunken")
   else()
     cumetrics_add_test(${family}.cpu "${suites}*-*/cuda_*")
     cumetrics_add_test(${family}.cuda "${suites}*/cuda_*")

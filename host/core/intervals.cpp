@@ -50,7 +50,10 @@ std::optional<std::array<double, 2>> bca_probabilities(const Estimate& estimate,
 void set_limits(Interval& interval, double low, double high, kernels::Range<double> range) {
   interval.low = std::clamp(low, range.low, range.high);
   interval.high = std::clamp(high, range.low, range.high);
-  interval.degenerate = nearly_equal(interval.low, interval.high);
+  // A rate of 0 is rounded as much as one of 1.
+  const double span = range.high - range.low;
+  interval.degenerate = nearly_equal(interval.low, interval.high) ||
+                        (std::isfinite(span) && interval.high - interval.low <= 1e-14 * span);
   if (interval.degenerate) interval.reason = no_width;
 }
 

@@ -126,3 +126,12 @@ def test_a_row_that_one_model_lacks_is_dropped_for_all(compare):
     assert [report.dropped for report in both.values()] == [1, 1]
     difference = both.difference("whole", "holed", "roc_auc")
     assert (difference.value, difference.p_value) == (0, 1)
+
+
+def test_a_weighted_auc_of_zero_has_a_degenerate_interval():
+    scores, weights = np.random.default_rng(0).random((2, 200))
+    with pytest.warns(cm.UndefinedMetricWarning, match="degenerate"):
+        report = cm.binary(
+            scores < 0.4, scores, weights=weights, metrics=["roc_auc"], ci=cm.Bootstrap(200)
+        )
+    assert report.metric("roc_auc").degenerate

@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "emulator/control.hpp"
+#include "host/core/engine.hpp"
 #include "support/fixture.hpp"
 
 namespace cumetrics::testing {
@@ -57,6 +58,26 @@ TEST_P(SlicesCost, SlicesOfRegressionAreSegmentsOfOnePass) {
     sample.by = uneven_keys(1024, sequence(slices));
     return cost_of([&] { regression(sample, {.metrics = Names{"mse", "r2"}}); });
   });
+}
+
+TEST_P(SlicesCost, LaunchesAndSynchronisationsAreThoseOfTheDocs) {
+  using Cost = std::pair<std::size_t, std::size_t>;
+  const auto cost = [&](auto evaluate, const Sample& sample, const char* metric) {
+    const Array truth = place(sample.truth);
+    const Array predictions = place(sample.predictions);
+    const emulator::Counters counted = cost_of(
+        [&] { evaluate(context(), truth.view(), predictions.view(), {.metrics = {metric}}); });
+    return Cost{counted.launches, counted.synchronisations};
+  };
+  // Beyond a single tile of the sort.
+  const Sample scores = binary_sample({16'384});
+  EXPECT_EQ(cost(cumetrics::binary, scores, "f1"), Cost(2, 1));
+  EXPECT_EQ(cost(cumetrics::binary, scores, "log_loss"), Cost(4, 1));
+  EXPECT_EQ(cost(cumetrics::binary, scores, "roc_auc"), Cost(14, 2));
+  EXPECT_EQ(cost(cumetrics::regression, scores, "mse"), Cost(2, 1));
+  context().engine().tuning.table_rows = 256;
+  const Sample halves = with_predictions(scores, scores.predictions.as(DType::float16));
+  EXPECT_EQ(cost(cumetrics::binary, halves, "roc_auc"), Cost(3, 2));
 }
 
 TEST_P(SlicesCost, PlainAucTakesAtMostTenBytesARow) {

@@ -217,3 +217,13 @@ def test_what_is_wrong_on_one_rank_is_raised_on_all(odd, ci, message):
     for error in together(ranks, None, ci, None):
         with refused(f"^rank 1: .*{message}"):
             raise error
+
+
+def test_wide_integer_scores_after_folded_narrow_ones_are_never_rounded():
+    acc = cm.Accumulator("binary", metrics=["roc_auc"])
+    acc.update([0, 1], np.array([1, 2], np.int16))
+    assert acc.compute()["roc_auc"] == 1
+    with pytest.raises(cm.InputError, match="no dtype holds both"):
+        acc.update([0, 1], np.array([2**60, 2**60 + 1]))
+    acc.update([0, 1], np.array([70_000, 70_001]))
+    assert acc.compute()["roc_auc"] == 0.75

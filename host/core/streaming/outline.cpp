@@ -96,7 +96,11 @@ Outline joined(const Outline& earlier, const Outline& later, Task task,
     const auto [dtype, columns] = later.shapes[field];
     Shape& shape = both.shapes[field];
     if (columns == shape.columns) {
+      // Narrow scores may have been folded, and a ledger's are float64.
+      const bool narrow =
+          field >= first_model && std::min(size_of(shape.dtype), size_of(dtype)) <= 2;
       shape.dtype = common_dtype(shape.dtype, dtype);
+      if (narrow && kernels::has_residue(shape.dtype)) shape.dtype = DType::float64;
     } else if (columns == 0 || shape.columns == 0) {
       throw InputError(both.argument(task, field) + (columns == 0 ? " is not" : " is") +
                        " given, but for earlier rows it was" + (columns == 0 ? "" : " not") +
