@@ -53,7 +53,7 @@ class Turn {
 class PythonAccumulator {
  public:
   template <class Make>
-  PythonAccumulator(ContextOptions options, Make make)
+  PythonAccumulator(ContextOptions options, const Make& make)
       : accumulator_(make(progress_.attached_to(std::move(options)))) {}
 
   template <class Body>
@@ -136,7 +136,7 @@ class PythonAccumulator {
 
 template <class Make>
 std::unique_ptr<PythonAccumulator> make_accumulator(nb::handle backend, nb::handle threads,
-                                                    Make make) {
+                                                    const Make& make) {
   const ContextOptions options = context_options(backend, threads);
   const nb::gil_scoped_release unlocked;
   return std::make_unique<PythonAccumulator>(options, make);

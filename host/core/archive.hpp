@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstring>
 #include <cumetrics/error.hpp>
 #include <cumetrics/options.hpp>
@@ -66,8 +67,7 @@ class Writer {
       raw(&value, sizeof value);
     } else if constexpr (std::is_same_v<T, Number>) {
       const auto rounded = static_cast<double>(value);
-      (*this)(rounded,
-              value - rounded == value - rounded ? static_cast<double>(value - rounded) : 0);
+      (*this)(rounded, std::isfinite(rounded) ? static_cast<double>(value - rounded) : 0);
     } else if constexpr (Optional<T>) {
       put(value.has_value());
       if (value) put(*value);

@@ -71,9 +71,6 @@ print("The installed Python package works.")
 END
 
 if [[ $CUMETRICS_CUDA == ON && -z ${CUDAARCHS:-} ]]; then
-  code=$(cuobjdump --list-elf --list-ptx venv/lib/*/site-packages/cumetrics/_core.*.so)
-  for kind in sm_{75,80,90,100,120}.cubin sm_120.ptx; do
-    grep -q "$kind" <<<"$code" || { echo "The extension has no $kind" >&2 && exit 1; }
-  done
-  du -h venv/lib/*/site-packages/cumetrics/_core.*.so
+  venv/bin/python "$checkout/tests/package/list_gpu_code.py" venv/lib/*/site-packages/cumetrics/_core.*.so |
+    tee /dev/stderr | grep -qx "ptx_120 sm_100 sm_120 sm_75 sm_80 sm_90"
 fi

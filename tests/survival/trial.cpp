@@ -63,6 +63,7 @@ void survive_one_call(const Stream& stream, const Hazard& hazard) {
 void survive_accumulating(const Stream& stream, const Hazard& hazard) {
   std::vector<Batch> batches;
   const std::size_t rows = stream.sample.truth.rows() / 4;
+  batches.reserve(4);
   for (std::size_t i = 0; i < 4; ++i) {
     batches.emplace_back(rows_of(stream.sample, i * rows, (i + 1) * rows), hazard.on_device);
   }

@@ -140,6 +140,7 @@ Ledger Backlog::collect(Engine& engine, int device) {
   Ledger ledger;
   for (const auto& [key, totals] : totals_) {
     std::vector<kernels::Column> arrays;
+    arrays.reserve(totals.arrays.size());
     for (const auto& queued : totals.arrays)
       arrays.push_back(executor.to_host(bytes_of(queued, device)));
     ledger[key] = totals.entry(arrays);

@@ -76,7 +76,7 @@ Recipe::Recipe(TaskOptions given)
           needs_groups_ |= request.in(Family::group);
         }
         if constexpr (requires { own.curves; }) {
-          ranks_ |= !own.curves.empty() || own.sketch == true;
+          ranks_ |= !own.curves.empty() || own.sketch.value_or(false);
           needs_scores_ |= !own.curves.empty();
         }
       },
