@@ -8,7 +8,7 @@ target_compile_options(cumetrics_kernels PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-
 add_library(cumetrics_cpu STATIC
   cpu/append.cpp cpu/binary.cpp cpu/bootstrap_curve.cpp cpu/bootstrap_sums.cpp cpu/cells.cpp
   cpu/columns.cpp cpu/confusion.cpp cpu/count_table.cpp cpu/draws.cpp cpu/executor.cpp
-  cpu/groups.cpp cpu/load.cpp cpu/partition.cpp cpu/probability.cpp cpu/quota.cpp cpu/ranking.cpp
+  cpu/groups.cpp cpu/load.cpp cpu/median.cpp cpu/partition.cpp cpu/probability.cpp cpu/quota.cpp cpu/ranking.cpp
   cpu/regression.cpp cpu/row_values.cpp cpu/shuffles.cpp cpu/sort.cpp cpu/workers.cpp)
 target_link_libraries(cumetrics_cpu PRIVATE cumetrics_kernels hwy::hwy hwy::hwy_contrib TBB::tbb)
 # The vectoriser turns a choice between two values into a blend only if neither can trap.

@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/count_table.hpp"
 #include "kernels/cpu/executor.hpp"
+#include "kernels/cpu/median.hpp"
 #include "kernels/cpu/probability.hpp"
 #include "kernels/cpu/ranking.hpp"
 #include "kernels/cpu/sort.hpp"
@@ -71,11 +72,11 @@ Buffer<double> weights_at(Workers& workers, const ArrayView& weights,
   return sorted;
 }
 
-/// A median or an equal error rate needs the order only where the curve crosses its line.
+/// An equal error rate or the like needs the order only where the curve crosses its line.
 std::function<bool(Counts, Counts)> crossings_only(const Rows& rows, const BinaryRequest& request,
                                                    const BinaryTally& tally) {
-  if (rows.weighted() || request.curve != 0 || request.sketch || request.scatters() ||
-      request.keeps_ranking() || !std::ranges::all_of(request.measures, &Measure::is_crossing)) {
+  if (rows.weighted() || !needs_only_measures(request) ||
+      !std::ranges::all_of(request.measures, &Measure::is_crossing)) {
     return nullptr;
   }
   const Confusion& cells = tally.confusion;
@@ -85,6 +86,19 @@ std::function<bool(Counts, Counts)> crossings_only(const Rows& rows, const Binar
       return can_matter(measure, {before, after}, frame);
     });
   };
+}
+
+std::optional<BinaryStatistics> select_median(Workers& workers, const BinarySegment& segment,
+                                              const BinaryRequest& request) {
+  if (!MedianBracket::suits(segment, request)) return {};
+  MedianBracket bracket(workers, segment.rows.prediction);
+  if (!bracket.is_narrow()) return {};
+  BinaryStatistics result =
+      read<std::uint64_t>(workers, segment.rows, segment.rule, request, &bracket);
+  const std::vector<Point> points = bracket.points(result.tally.rows.used);
+  if (points.empty()) return {};
+  evaluate_points(points, segment.rule.scores, false, request, result);
+  return result;
 }
 
 BinaryStatistics count(Workers& workers, const Rows& rows, const BinaryRule& rule,
@@ -146,6 +160,11 @@ std::vector<BinaryStatistics> CpuExecutor::binary_ranges(std::span<const BinaryS
     if (window == nullptr && request.can_count(rows) &&
         workers.tuning.prefers_table(rows.count(), size_of(rows.prediction.dtype))) {
       results[index] = count(workers, rows, rule, request);
+      return;
+    }
+    if (auto selected =
+            window == nullptr ? select_median(workers, segments[index], request) : std::nullopt) {
+      results[index] = std::move(*selected);
       return;
     }
     const bool wide = size_of(rows.prediction.dtype) == 8 || request.keeps_ranking() ||

@@ -18,13 +18,31 @@ constexpr std::int64_t samples_per_bucket = 32;
 constexpr std::uint64_t keys_per_counted_row = 12;
 constexpr std::uint64_t most_counted_keys = 1 << 21;
 
+}  // namespace
+
 template <class Word>
 void sort_words(Word* words, std::int64_t count) {
   thread_local const hwy::Sorter vqsort;
   vqsort(words, count, hwy::SortAscending());
 }
 
-}  // namespace
+template <class Word>
+std::vector<Word> sorted_sample(const ArrayView& scores, std::int64_t size) {
+  // An odd spacing does not fall in step with rows that repeat in twos, fours or batches.
+  ArrayView spaced = scores;
+  const std::int64_t spacing = larger<std::int64_t>(1, scores.rows / size) | 1;
+  spaced.stride *= spacing;
+  spaced.rows = divide_up(scores.rows, spacing);
+  std::vector<Word> sample(spaced.rows);
+  for_each_tile(0, spaced.rows, [&](std::int64_t begin, int count) {
+    load_keys(spaced, begin, count, sample.data() + begin);
+  });
+  sort_words(sample.data(), spaced.rows);
+  return sample;
+}
+
+template void sort_words(std::uint64_t*, std::int64_t);
+template std::vector<std::uint64_t> sorted_sample(const ArrayView&, std::int64_t);
 
 void sort_with_payload(std::uint64_t* items, std::uint64_t* payload, std::int64_t count,
                        std::uint64_t* spare) {
@@ -73,17 +91,7 @@ void Sorter<Word>::choose_splitters(const ArrayView& scores) {
   const std::int64_t wanted = smaller(most_buckets, scores.rows / workers_.tuning.bucket_rows);
   if (wanted < 2) return;
 
-  // An odd spacing does not fall in step with rows that repeat in twos, fours or batches.
-  ArrayView spaced = scores;
-  const std::int64_t spacing =
-      larger<std::int64_t>(1, scores.rows / wanted / samples_per_bucket) | 1;
-  spaced.stride *= spacing;
-  std::vector<Word> sample(divide_up(scores.rows, spacing));
-  for_each_tile(0, std::ssize(sample), [&](std::int64_t begin, int count) {
-    load_keys(spaced, begin, count, sample.data() + begin);
-  });
-  sort_words(sample.data(), std::ssize(sample));
-
+  const std::vector<Word> sample = sorted_sample<Word>(scores, wanted * samples_per_bucket);
   const auto quantile = [&](std::int64_t bucket) {
     return sample[bucket * sample.size() / wanted];
   };

@@ -9,6 +9,13 @@
 
 namespace cumetrics::kernels::cpu {
 
+template <class Word>
+void sort_words(Word* words, std::int64_t count);
+
+/// The keys of about `size` evenly spaced rows, NaN included.
+template <class Word>
+std::vector<Word> sorted_sample(const ArrayView& scores, std::int64_t size);
+
 /// Sorts the items' leading bits packed above their index, which takes a quarter of the time of
 /// sorting 128-bit pairs. Runs that those bits cannot tell apart are sorted again.
 /// `spare` holds twice `count` words.

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import cumetrics as cm
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -119,3 +120,18 @@ def test_probability_metrics(binary, data, logits):
 @given(regressions())
 def test_regression_metrics(regression, data):
     assert_agree(regression(*data[:2], weights=data[2], metrics=REGRESSION), REGRESSION, *data)
+
+
+@pytest.mark.parametrize("rows", [2048, 2049, 70_001, 300_000])
+@pytest.mark.parametrize("shape", ["smooth", "tied", "few values", "mostly NaN", "misleading"])
+def test_the_median_of_many_errors_is_exact(rows, shape):
+    errors = np.random.default_rng(rows).exponential(size=rows)
+    if shape in ("tied", "few values"):
+        errors = errors.round(3 if shape == "tied" else 0)
+    if shape == "mostly NaN":
+        errors[errors < 2] = np.nan
+    if shape == "misleading":
+        # The rows that an evenly spaced sample takes are all larger than the rest.
+        errors[:: rows // round(rows ** (2 / 3)) | 1] += 100
+    report = cm.regression(errors, np.zeros(rows), metrics=["median_ae"], missing="drop")
+    assert report["median_ae"] == np.nanmedian(errors)
