@@ -96,8 +96,10 @@ gpu-check: ## Build, test, sanitize and time on a GPU, with no network, into one
 clean: ## Remove what was built
 	rm -rf build host/python/cumetrics/*.so
 
+# pip compiles the modules that it installs. Where Python may not, each start would compile them again.
 extension: configure-release
 	cmake --build build/release --target _core
+	@$(bin)/python -m compileall -q host/python
 
 configure-release: .venv/has-build
 configure-release configure-address configure-thread: configure-%: system-packages

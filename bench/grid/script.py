@@ -1,6 +1,7 @@
 """The command line's peer. Usage: python -m grid.script FILE [FAMILY PEER]"""
 
 import sys
+import warnings
 
 import numpy as np
 import pyarrow.parquet
@@ -23,4 +24,5 @@ def main(path: str, family: str | None = None, peer: str | None = None) -> float
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")
     print(main(*sys.argv[1:]))

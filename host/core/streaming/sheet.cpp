@@ -1,5 +1,9 @@
 #include "host/core/streaming/sheet.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +12,15 @@
 
 namespace cumetrics::core {
 namespace {
+
+constexpr std::int64_t huge_block = 4 << 20;
+
+/// For the block's whole mapping, which `realloc` could not move if it were split.
+void ask_for_huge_pages(void* block) {
+  const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % getpagesize();
+  madvise(static_cast<std::byte*>(block) - offset, offset + malloc_usable_size(block),
+          MADV_HUGEPAGE);
+}
 
 ArrayView dense_view(const void* data, Shape shape, std::int64_t rows, int device) {
   ArrayView view(shape.columns > 0 ? data : nullptr, shape.dtype, rows, device);
@@ -41,6 +54,7 @@ void Sheet::reserve(Engine& engine, Block& block, std::int64_t used, std::int64_
     void* const grown = std::realloc(old, capacity);
     block.on_host.reset(grown != nullptr ? grown : old);
     if (grown == nullptr) throw std::bad_alloc();
+    if (capacity >= huge_block) ask_for_huge_pages(grown);
   } else {
     kernels::DeviceExecutor& executor = engine.cuda(device_);
     kernels::Buffer<std::byte> grown = executor.allocate(capacity, false);
