@@ -227,3 +227,9 @@ def test_wide_integer_scores_after_folded_narrow_ones_are_never_rounded():
         acc.update([0, 1], np.array([2**60, 2**60 + 1]))
     acc.update([0, 1], np.array([70_000, 70_001]))
     assert acc.compute()["roc_auc"] == 0.75
+
+
+def test_settings_come_in_the_order_of_one_call():
+    acc = cm.Accumulator("binary")
+    acc.update(LABELS, SCORES)
+    assert list(acc.compute().settings) == list(cm.binary(LABELS, SCORES).settings)

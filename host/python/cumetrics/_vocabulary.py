@@ -84,7 +84,7 @@ class Vocabulary:
 
     def restore(self, report: Fields, settings: Fields) -> None:
         """Puts the names back into one of the core's reports."""
-        for name in settings.keys() & {"positive", "ignore"}:
+        for name in filter(settings.__contains__, ("positive", "ignore")):
             report["settings"][name] = self.labels.name_of(settings[name])
         if report["task"] == "multilabel" and self.classes:
             report["classes"] = list(self.classes)
